@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "course/cache.hpp"
+#include "course/decode.hpp"
 #include "course/diagnostic.hpp"
 #include "process/child.hpp"
 #include "trace/error.hpp"
@@ -42,13 +43,12 @@ std::string as_compiled(const Source& source) {
 }  // namespace
 
 std::string plain_text(const Source& source) {
-  if (source.text.find('\0') != std::string::npos) {
+  std::string text = decode(source.text);
+  if (text.find('\0') != std::string::npos) {
     throw CompileError(source.name.filename().string() +
-                       " is not plain text, or is UTF-16. Save it as UTF-8.");
+                       " is not plain text, or is unmarked UTF-16. Save it as UTF-8.");
   }
-  // A byte-order mark is only allowed at the very start.
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  return source.text.substr(source.text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  return text;
 }
 
 Compiler::Compiler(Recipe recipe, const std::filesystem::path& headers)

@@ -21,7 +21,7 @@ class CompileError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The text without a byte-order mark. Throws CompileError if it is not text.
+/// The text as UTF-8, without a byte-order mark. Throws CompileError if it is not text.
 std::string plain_text(const Source& source);
 
 /// Makes programs of one kind. Its functions throw CompileError, or Error for a broken set-up.

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "course/decode.hpp"
 #include "course/text.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
@@ -12,7 +13,7 @@ namespace overlap::course {
 
 void read_stored(const std::filesystem::path& path, int newest,
                  const std::function<void(const nlohmann::json&)>& read, std::uint64_t limit) {
-  const std::string bytes = read_file(path, limit);
+  const std::string bytes = decode(read_file(path, limit));
   try {
     const nlohmann::json json = nlohmann::json::parse(bytes);
     const int format = json.at("format").get<int>();

@@ -14,6 +14,7 @@ build    opencl-c-headers       <CL/cl_icd.h>
 build    opencl-clhpp-headers   <CL/opencl.hpp>
 build    libfmt-dev             <fmt/format.h>
 build    nlohmann-json3-dev     <nlohmann/json.hpp>
+build    libicu-dev             <unicode/ucnv.h>
 build    libcli11-dev           <CLI/CLI.hpp>
 build    libgtest-dev           <gtest/gtest.h>
 build    libgmock-dev           <gmock/gmock.h>
@@ -33,6 +34,7 @@ tests    libbenchmark-dev       <benchmark/benchmark.h>
 tests    clinfo                 has_command clinfo
 tests    git                    has_command git
 tests    make                   has_command make
+tests    strace                 has_command strace
 tests    tmux                   has_command tmux
 ci       clang-format           has_command clang-format
 ci       clang-tidy             has_command clang-tidy

@@ -64,7 +64,9 @@ TEST_F(SmallCompiler, RunsOnlyWhenAnInputHasChanged) {
 
 TEST_F(SmallCompiler, TakesAFileAsWindowsSavesIt) {
   EXPECT_EQ(status_of("\xef\xbb\xbfint main() {\r\n  return __LINE__;\r\n}"), 2);
-  EXPECT_THAT(error_of(std::string("\xff\xfei\0n\0t\0", 8)), testing::HasSubstr("UTF-16"));
+  const std::u16string wide = u"\uFEFFint main() { return sizeof \"é\"; }";
+  EXPECT_EQ(status_of({reinterpret_cast<const char*>(wide.data()), 2 * wide.size()}), 3);
+  EXPECT_THAT(error_of(std::string("i\0n\0t\0", 6)), testing::HasSubstr("UTF-16"));
 }
 
 TEST_F(SmallCompiler, ShowsTheFirstErrorAtItsLine) {
