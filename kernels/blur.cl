@@ -6,7 +6,7 @@
 //
 // overlap cost: items / 3
 // overlap reads in: 4 * width * max(begin1 + halo - 1, 0) .. 4 * width * min(end1 + halo + 1, in_rows)
-// overlap writes out: 4 * width * begin1 .. 4 * width * end1
+// overlap writes out: 4 * (width * begin1 + begin) .. 4 * (width * begin1 + end) every 4 * width until 4 * width * end1
 kernel void blur(global const uint* in, global uint* out, uint width, uint in_rows, uint halo) {
   const int x = (int)get_global_id(0);
   const int y = (int)get_global_id(1);

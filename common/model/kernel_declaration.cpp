@@ -80,9 +80,13 @@ KernelDeclaration declare(const std::vector<std::string_view>& lines, std::strin
       throw Error("kernel " + declaration.kernel.name + " has no argument " + last_word(subject));
     }
     const std::string_view begin = cut(line, "..");
-    declaration.ranges.push_back({static_cast<std::size_t>(argument - arguments),
-                                  subject.starts_with("writes"), Formula(begin, names),
-                                  Formula(line, names)});
+    const std::string_view end = cut(line, " every ");
+    KernelDeclaration::Range& range = declaration.ranges.emplace_back();
+    range = {static_cast<std::size_t>(argument - arguments), subject.starts_with("writes"),
+             Formula(begin, names), Formula(end, names)};
+    if (line.empty()) continue;
+    range.pitch = Formula(cut(line, " until "), names);
+    range.until = Formula(line, names);
   }
   return declaration;
 }
@@ -90,6 +94,24 @@ KernelDeclaration declare(const std::vector<std::string_view>& lines, std::strin
 // Not-a-number comes out as 0.
 std::uint64_t whole_up_to(double value, double most) {
   return value > 0 ? static_cast<std::uint64_t>(std::llround(std::min(value, most))) : 0;
+}
+
+// Within an argument of `size` bytes. Rows with no gap between them make one run.
+trace::Region region_of(const KernelDeclaration::Range& range, std::span<const double> values,
+                        double size) {
+  const trace::ByteRange first{whole_up_to(range.begin(values), size),
+                               whole_up_to(range.end(values), size)};
+  const std::uint64_t pitch = whole_up_to(range.pitch(values), size);
+  if (first.empty() || pitch == 0) return {first.begin, first.size()};
+  const std::uint64_t until = std::max(whole_up_to(range.until(values), size), first.end);
+  const std::uint64_t more_rows = (until - first.end) / pitch;
+  if (first.size() >= pitch || more_rows == 0)
+    return {first.begin, first.size() + more_rows * pitch};
+  return {.offset = first.begin,
+          .width = first.size(),
+          .row_pitch = pitch,
+          .slice_pitch = (more_rows + 1) * pitch,
+          .rows = static_cast<std::uint32_t>(more_rows + 1)};
 }
 
 }  // namespace
@@ -141,15 +163,11 @@ void KernelDeclaration::apply(const trace::Launch& launch, trace::Command& comma
     for (const Range& range : ranges) {
       if (range.argument != i) continue;
       declared = true;
-      const auto size = static_cast<double>(argument.range.size());
-      const trace::ByteRange bytes{whole_up_to(range.begin(values), size),
-                                   whole_up_to(range.end(values), size)};
-      if (bytes.empty()) continue;
-      command.accesses.push_back({argument.buffer,
-                                  {argument.range.begin + bytes.begin, bytes.size()},
-                                  range.writes,
-                                  true,
-                                  argument.sub_buffer});
+      trace::Region region = region_of(range, values, static_cast<double>(argument.range.size()));
+      if (region.width == 0) continue;
+      region.offset += argument.range.begin;
+      command.accesses.push_back(
+          {argument.buffer, region, range.writes, true, argument.sub_buffer});
     }
     if (!declared) command.accesses.push_back(assumed_access(argument));
   }

@@ -20,13 +20,15 @@ namespace overlap::model {
 /// A cost is in nanoseconds, and a range in bytes of the argument. Formulas may name the kernel's
 /// integer arguments, `items` (all work-items), and `begin` and `end` (the global ids of dimension
 /// 0; `begin1`, `end1`, `begin2` and `end2` for the others). A buffer with no line is taken to be
-/// touched anywhere.
+/// touched anywhere. `every PITCH until END` after a range repeats it, for the rows of an image.
 struct KernelDeclaration {
   struct Range {
     std::size_t argument = 0;
     bool writes = false;
     Formula begin;
     Formula end;
+    Formula pitch;  ///< Empty if the range is not repeated.
+    Formula until;
   };
 
   trace::Kernel kernel;

@@ -41,6 +41,22 @@ TEST(KernelDeclaration, GivesACostAndRangesWithinTheArgument) {
               (std::vector<trace::Access>{{0, {106, 26}, false, true}, {1, {0, 64}, true, false}}));
 }
 
+TEST(KernelDeclaration, ARepeatedRangeIsRowsUnlessTheyTouch) {
+  const auto written = [](std::uint64_t columns) {
+    trace::Command command;
+    parse_declarations(
+        "// overlap writes out: begin .. end every 10 until 10 * end1\n"
+        "kernel void k(global char* out) {}")
+        .at(0)
+        .apply({.size = {columns, 3, 1}, .arguments = {{.buffer = 0, .range = {100, 200}}}},
+               command);
+    return command.accesses.at(0).region;
+  };
+  EXPECT_TRUE(written(10) == (trace::Region{100, 30}));
+  EXPECT_EQ(written(4).bytes(), 12U);
+  EXPECT_TRUE(written(4).run(2) == (trace::ByteRange{120, 124}));
+}
+
 TEST(KernelDeclaration, RefusesAnUnknownArgumentOrAMissingKernel) {
   EXPECT_THROW(parse_declarations("// overlap reads x: 0 .. 1\nkernel void k(int y) {}"), Error);
   EXPECT_THROW(parse_declarations("// overlap cost: 1\n"), Error);
