@@ -29,7 +29,7 @@ Entries in_chunks(Entry entry, Counts counts, std::string_view setting = "") {
 // The best number of queues or streams, and of chunks. `on` makes the exercise for the first.
 template <class On>
 Entry tune_lanes(Workload& workload, Entry entry, On on, Counts lanes = {3, 4, 8},
-                 Counts chunks = {16, 32, 64, 128}) {
+                 Counts chunks = {16, 24, 32, 64}) {
   Entries candidates;
   for (const std::size_t count : lanes) {
     entry.exercise = on(count);

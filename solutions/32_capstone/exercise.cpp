@@ -14,14 +14,15 @@ struct Tile {
 
 // Every tile costs some latency, and the first and the last have nothing to hide behind. The sum
 // of the two is least when a tile grows as the square root of the image.
-std::size_t rows_per_tile(std::size_t width, std::size_t height) {
-  constexpr double latency_in_bytes = 128 << 10;  // What a link moves in a few microseconds.
-  constexpr double least_tile = 512 << 10;        // A smaller one is over before the next is sent.
+std::size_t rows_per_tile(std::size_t width, std::size_t height, bool pinned) {
+  // What a link moves in ten microseconds. Staged tiles do better smaller, in the host's cache.
+  const double latency_in_bytes = pinned ? 512 << 10 : 64 << 10;
+  constexpr double least_tile = 512 << 10;  // A smaller one is over before the next is sent.
   const auto row = static_cast<double>(width * sizeof(cl_uint));
   const double image = row * static_cast<double>(height);
   if (image < 4 * least_tile) return height;
-  const double tile = std::max(std::sqrt(image * latency_in_bytes / 2), least_tile);
-  return static_cast<std::size_t>(std::ceil(tile / row));
+  const double tile = std::min(std::sqrt(image * latency_in_bytes), image / 12);
+  return static_cast<std::size_t>(std::ceil(std::max(tile, least_tile) / row));
 }
 
 std::vector<Tile> cut(const lab::Job& job, std::size_t width, std::size_t height,
@@ -37,11 +38,21 @@ std::vector<Tile> cut(const lab::Job& job, std::size_t width, std::size_t height
   return tiles;
 }
 
+// Work-groups must divide a launch evenly. If only tiny ones divide the width, as when it is prime,
+// this many columns are better left to a launch of their own.
+std::size_t odd_columns(std::size_t width) {
+  for (std::size_t group = 16; group <= 256; ++group) {
+    if (width % group == 0) return 0;
+  }
+  return width > 256 ? width % 32 : 0;
+}
+
 // All that one tile needs on its way to the device and back. Its queue keeps the steps in order.
 class Slot {
  public:
   Slot(lab::Job& job, std::size_t width, std::size_t rows, bool staged)
       : width_(width),
+        odd_(odd_columns(width)),
         staged_(staged),
         queue_(job.context(), job.device()),
         in_(job.context(), CL_MEM_READ_ONLY, (rows + 2) * width * sizeof(cl_uint)),
@@ -61,8 +72,10 @@ class Slot {
                               staged_ ? pinned_in_.data() : tile.input.data());
     kernel_.setArg(3, static_cast<cl_uint>(tile.input.size() / width_));
     kernel_.setArg(4, tile.halo);
-    queue_.enqueueNDRangeKernel(kernel_, cl::NullRange,
-                                cl::NDRange(width_, tile.output.size() / width_));
+
+    const std::size_t rows = tile.output.size() / width_;
+    queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, {width_ - odd_, rows});
+    if (odd_ > 0) queue_.enqueueNDRangeKernel(kernel_, {width_ - odd_, 0}, {odd_, rows});
   }
 
   void download(const Tile& tile) {
@@ -81,6 +94,7 @@ class Slot {
 
  private:
   std::size_t width_;
+  std::size_t odd_;
   bool staged_;
   cl::CommandQueue queue_;
   cl::Buffer in_;
@@ -90,9 +104,8 @@ class Slot {
   std::span<cl_uint> pinned_out_;
 };
 
-constexpr std::size_t slots = 4;
-
 void stream(const std::vector<Tile>& tiles, std::vector<Slot>& ring) {
+  const std::size_t slots = ring.size();
   const std::size_t count = tiles.size();
   const auto slot = [&](std::size_t tile) -> Slot& { return ring[tile % slots]; };
   for (std::size_t step = 0; step < count + slots - 1; ++step) {
@@ -124,10 +137,12 @@ void exercise(lab::Job& job) {
   const std::size_t width = job.parameter("width");
   const std::size_t height = job.parameter("height");
   if (height == 0) return;
-  const std::size_t rows = rows_per_tile(width, height);
+  const bool pinned = job.parameter<bool>("pinned");
+  const std::size_t rows = rows_per_tile(width, height, pinned);
   const std::vector<Tile> tiles = cut(job, width, height, rows);
 
-  const bool staged = tiles.size() > 1 && !job.parameter<bool>("pinned");
+  const bool staged = tiles.size() > 1 && !pinned;
+  const std::size_t slots = staged ? 4 : 3;  // One for each engine, and one if the host has work.
   std::vector<Slot> ring;
   while (ring.size() < std::min(slots, tiles.size())) ring.emplace_back(job, width, rows, staged);
 
