@@ -79,6 +79,7 @@ fs::path compile_exercise(const Source& source, const CheckOptions& options,
 
 judge::Request request_for(const Lesson& lesson, const CheckOptions& options) {
   judge::Request request{.device = options.device == "sim" ? lesson.device : options.device,
+                         .survey_folder = options.survey_folder,
                          .seed = options.seed,
                          .parameters = options.parameters,
                          .sandbox = options.sandbox,
@@ -168,7 +169,9 @@ void check_all(std::span<const Attempt> attempts, const CheckOptions& options,
   const bool simulated = process::parse_device(options.device).profile.has_value();
   const std::size_t workers = simulated ? std::min<std::size_t>(processors(), attempts.size()) : 1;
   CheckOptions each = options;
-  if (simulated) each.parallel_runs = static_cast<unsigned>(processors() / workers);
+  each.parallel_runs = static_cast<unsigned>(processors() / workers);
+  const process::ScratchFolder survey(work_of(options));
+  each.survey_folder = survey.path();
 
   std::vector<std::packaged_task<LessonResult()>> tasks;
   std::vector<std::future<LessonResult>> results;

@@ -101,6 +101,7 @@ void expect_overlap(const Run& run, const Overlap& wanted) {
   const Run* elsewhere = current_session().elsewhere();
   if (elsewhere != nullptr && &run == &main_run() && !wanted.best) {
     judgement = judge_overlap_elsewhere(*elsewhere, wanted, judgement);
+    if (judgement.may_be_noise) current_session().doubt_elsewhere();
   }
   give({judgement.verdict, run.about(judgement.message)});
 }

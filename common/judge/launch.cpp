@@ -1,6 +1,7 @@
 #include "judge/launch.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -56,6 +57,14 @@ process::Command set_out(const Request& request, const process::Device& device, 
           .folder = folder,
           .limits = limits_for(plan, device),
           .clean_environment = !request.sandbox.empty()};
+}
+
+/// One user's checks take turns on a real device.
+process::Result run_undisturbed(const process::Command& command, const process::Device& device) {
+  if (device.profile) return process::run(command);
+  const process::FileLock turn(fs::temp_directory_path() /
+                               fmt::format("overlap-device-{}.lock", getuid()));
+  return process::run(command);
 }
 
 /// The size of a file that the exercise left, unless it is missing, a link, a pipe or the like.
@@ -160,13 +169,13 @@ void collect(Run& run, const Request& request, const process::Device& device,
   run.trace = load_trace(folder);
   if (run.plan.job.passes == 0) return;
 
-  run.output.resize(run.plan.job.output_count);
+  run.output = blank_output(run.plan);
   if (!read_exactly(folder / lab::files::output, std::span(run.output))) {
     throw Error("its output could not be saved whole");
   }
   const auto assess = device.profile ? assess_simulated : assess_measured;
   // Looking up lines takes a process, which an untimed run that went well can do without.
-  if (!run.plan.timed) {
+  if (!run.plan.timed && device.profile) {
     Run unresolved = run;
     assess(unresolved);
     if (unresolved.undone.empty() && analysis::find_faults(unresolved.trace).empty()) {
@@ -203,8 +212,9 @@ Launched launch(const Request& request, const process::Device& device, Plan plan
   plan.job.cpu_seconds = cpu_seconds_for(plan, device);
   const process::ScratchFolder scratch(request.work);
   const fs::path& folder = scratch.path();
-  process::Result result = process::run(
-      set_out(request, device, plan, folder, process::sandbox_for(request.sandbox, folder)));
+  process::Result result = run_undisturbed(
+      set_out(request, device, plan, folder, process::sandbox_for(request.sandbox, folder)),
+      device);
 
   Launched launched{.run = {.plan = std::move(plan)},
                     .printed = (result.output + result.errors).substr(0, most_printed)};

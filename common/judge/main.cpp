@@ -26,7 +26,8 @@ std::vector<Criterion> judge_runs(Session& session, bool stop_at_first_failure) 
     if (settled()) return criteria;
   }
   session.run_all();
-  settled();
+  const Purpose purpose = settled() ? Purpose::show : Purpose::judge;
+  while (session.visit_elsewhere(purpose)) settled();
   return criteria;
 }
 

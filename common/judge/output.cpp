@@ -43,8 +43,7 @@ std::string likely_cause(const Run& run, const Elements& expected, std::size_t f
   }
   if (first < run.plan.input.size() && value == run.plan.input[first]) {
     return "What stands there is the input, unchanged. Did the kernel run with the job's rounds, "
-           "and does the "
-           "download read the buffer that the kernel wrote?";
+           "and does the download read the buffer that the kernel wrote?";
   }
   if (job.consume.key != 0 && (value ^ job.consume.key) == expected[first]) {
     return "The kernel's result there did not go through job.consume() exactly once.";
@@ -59,8 +58,7 @@ std::string likely_cause(const Run& run, const Elements& expected, std::size_t f
         place_of(job, source - expected.begin()));
   }
   return "Check that the whole input is uploaded, that the kernel has a work-item for each "
-         "element, "
-         "and that its arguments are the job's.";
+         "element, and that its arguments are the job's.";
 }
 
 }  // namespace

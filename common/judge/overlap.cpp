@@ -147,7 +147,8 @@ Judgement judge_overlap_elsewhere(const Run& run, const Overlap& wanted, const J
                       "holds it back here: this device's latencies, {}or time that the host spends "
                       "between its calls.",
                       message, noise_sentence(run),
-                      run.measurement ? "its driver, another program that uses it, " : "")};
+                      run.measurement ? "its driver, another program that uses it, " : ""),
+          run.measurement.has_value()};
 }
 
 }  // namespace overlap::judge

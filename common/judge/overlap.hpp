@@ -35,6 +35,7 @@ struct Overlap {
 struct Judgement {
   Verdict verdict = Verdict::passed;
   std::string message;
+  bool may_be_noise = false;  ///< Another measurement could give another verdict.
 };
 
 /// For a run on the lesson's own device.

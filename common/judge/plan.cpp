@@ -258,8 +258,10 @@ Plan Planner::plan(const Setting& setting, Size size) const {
   return plan;
 }
 
+Elements blank_output(const Plan& plan) { return Elements(plan.job.output_count); }
+
 Elements scrambled(const Plan& plan) {
-  Elements output(plan.job.output_count);
+  Elements output = blank_output(plan);
   const lab::Element before = plan.job.prepare.key;
   const lab::Element after = plan.job.consume.key;
   for (const lab::Chunk& chunk : plan.job.chunks) {

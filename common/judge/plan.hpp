@@ -83,6 +83,9 @@ class Planner {
   std::vector<std::filesystem::path> kernel_folders_;
 };
 
+/// As many zeros as the job has results.
+Elements blank_output(const Plan& plan);
+
 /// The output of a job whose chunks are each prepared, scrambled and consumed.
 Elements scrambled(const Plan& plan);
 

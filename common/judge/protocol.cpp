@@ -55,6 +55,7 @@ void save(const Request& request, const std::filesystem::path& path) {
   save_json({{"exercise", request.exercise.string()},
              {"work", request.work.string()},
              {"device", request.device},
+             {"survey_folder", request.survey_folder.string()},
              {"seed", request.seed},
              {"parameters", request.parameters},
              {"kernel_folders", std::vector<std::string>(folders.begin(), folders.end())},
@@ -70,6 +71,7 @@ Request load_request(const std::filesystem::path& path) {
     const auto folders = object.at("kernel_folders").get<std::vector<std::string>>();
     Request request{.exercise = object.at("exercise").get<std::string>(),
                     .work = object.at("work").get<std::string>(),
+                    .survey_folder = object.at("survey_folder").get<std::string>(),
                     .kernel_folders = {folders.begin(), folders.end()}};
     object.at("device").get_to(request.device);
     object.at("seed").get_to(request.seed);

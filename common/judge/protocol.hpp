@@ -25,6 +25,9 @@ struct Request {
   std::filesystem::path work;      ///< An empty folder, which the caller removes.
   /// As `--device` takes it. Plain `sim` leaves the choice of profile to the lesson.
   std::string device = "sim";
+  /// Where the first of several judges leaves its survey of a real device for the others. May be
+  /// empty.
+  std::filesystem::path survey_folder;
   std::uint64_t seed = 1;
   /// Replaces parameters that the lesson declares. Every lesson has `elements` and `chunks`.
   std::map<std::string, double> parameters;

@@ -1,26 +1,21 @@
 #include "judge/session.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <future>
+#include <utility>
 
 #include "analysis/labels.hpp"
-#include "judge/measured.hpp"
 #include "process/installation.hpp"
-#include "process/scratch.hpp"
 #include "trace/error.hpp"
 #include "trace/trace_file.hpp"
 
 namespace overlap::judge {
 namespace {
 
-/// One to warm up, and enough more that one of them is likely to be undisturbed.
-constexpr int measured_passes = 9;
 constexpr std::size_t most_advice = 2;
-constexpr std::size_t probed_elements = 32 * mebibyte;
+constexpr int most_visits = 3;
 constexpr std::size_t most_simulated_elements = 32 * mebibyte;
 
 std::vector<std::filesystem::path> kernel_folders(const Request& request) {
@@ -29,19 +24,16 @@ std::vector<std::filesystem::path> kernel_folders(const Request& request) {
   return folders;
 }
 
-std::filesystem::path device_lock() {
-  return std::filesystem::temp_directory_path() / fmt::format("overlap-device-{}.lock", getuid());
-}
-
 process::Device simulating(const model::Profile& profile) { return {"sim", profile}; }
 
-std::string note_on_elsewhere(const Run& run) {
+std::string note_on_elsewhere(const Run& run, int visits) {
   const char* rest = "The lesson's own runs were also checked, on its simulated GPU.";
   if (!run.measurement) return rest;
   return fmt::format(
-      "That is the best of {} passes over {}, with the floor measured between them. {}",
+      "That is the best of {} passes over {}{}, with the floor measured between them. {}",
       run.measurement->spans.size(),
-      analysis::size_text(run.plan.input.size() * sizeof(lab::Element)), rest);
+      analysis::size_text(run.plan.input.size() * sizeof(lab::Element)),
+      visits > 1 ? fmt::format(" in the last of {} attempts", visits) : "", rest);
 }
 
 /// Adds the errors of kinds that `findings` does not have yet.
@@ -87,16 +79,24 @@ Session::Session(Request request, Lesson lesson)
 void Session::run_main() { run_own(1); }
 
 void Session::run_all() {
-  const bool visit = goes_elsewhere_ && !elsewhere_ && mishap() == nullptr;
   // A driver takes longer to start than the lesson's own runs take.
-  std::future<Run> probe;
-  if (visit && !device_.profile) {
-    probe = std::async(std::launch::async, [this] { return probe_real_device(); });
+  if (goes_elsewhere_ && !device_.profile && !survey_.valid()) {
+    survey_ =
+        std::async(std::launch::async, [this] { return survey(request_, device_, planner_); });
   }
   run_own(plans_.size());
-  if (!visit || mishap() != nullptr) return;
-  elsewhere_ =
-      device_.profile ? run_on_other_profile(*device_.profile) : run_on_real_device(probe.get());
+}
+
+bool Session::visit_elsewhere(Purpose purpose) {
+  const bool due = visits_ == 0 || (std::exchange(in_doubt_, false) && visits_ < most_visits);
+  if (!goes_elsewhere_ || !due || mishap() != nullptr) return false;
+  ++visits_;
+  elsewhere_.reset();
+  const Plan& own = runs().front()->plan;
+  elsewhere_ = device_.profile
+                   ? run_on_other_profile(*device_.profile)
+                   : launch(request_, device_, plan_for(survey_.get(), planner_, own, purpose));
+  return true;
 }
 
 void Session::debug_main() {
@@ -136,32 +136,6 @@ Launched Session::run_on_other_profile(const model::Profile& profile) const {
   return launch(request_, device, std::move(plan));
 }
 
-Run Session::probe_real_device() const {
-  const process::FileLock one_at_a_time(device_lock());
-  Launched probe = launch(request_, device_,
-                          {.job = {.input_count = probed_elements,
-                                   .output_count = probed_elements,
-                                   .passes = 0,
-                                   .probe_source = planner_.kernel_source("scramble")}});
-  // The probe does not call the exercise, so a failure here is the machine's.
-  if (probe.mishap) {
-    throw Error(fmt::format("cannot measure the device '{}' ({}): {}", device_.name,
-                            name(probe.mishap->ending),
-                            probe.printed.substr(0, probe.printed.find('\n'))));
-  }
-  return std::move(probe.run);
-}
-
-Launched Session::run_on_real_device(const Run& probe) const {
-  const model::Profile fitted = fit_profile(probe.trace);
-  Plan plan =
-      planner_.main_plan_on(fitted, scale_for(fitted, probe.report, runs().front()->plan.job));
-  plan.job.passes = probe.report.shares_host_memory ? 3 : measured_passes;
-  plan.job.probe_source = probe.plan.job.probe_source;
-  const process::FileLock one_at_a_time(device_lock());
-  return launch(request_, device_, std::move(plan));
-}
-
 std::vector<const Run*> Session::runs() const {
   std::vector<const Run*> runs;
   for (const std::optional<Launched>& launched : own_) {
@@ -198,7 +172,7 @@ Outcome Session::outcome() const {
     if (real) outcome.device = device_.name;
     return outcome;
   }
-  if (elsewhere_) outcome.notes.push_back(note_on_elsewhere(run));
+  if (elsewhere_) outcome.notes.push_back(note_on_elsewhere(run, visits_));
   outcome.span = run.figures.span;
   outcome.floor = run.floor;
   std::size_t advice_left = advice_wanted_ ? most_advice : 0;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <future>
 #include <optional>
 #include <vector>
 
 #include "judge/launch.hpp"
 #include "judge/plan.hpp"
 #include "judge/protocol.hpp"
+#include "judge/real_device.hpp"
 
 namespace overlap::judge {
 
@@ -20,12 +22,16 @@ class Session {
 
   /// Has the outcome say why engines idled, which is noise unless the schedule is at fault.
   void want_advice() { advice_wanted_ = true; }
+  /// Has the run elsewhere made again, a few times at most, since noise may have spoilt it.
+  void doubt_elsewhere() { in_doubt_ = true; }
 
   [[nodiscard]] const Lesson& lesson() const { return planner_.lesson(); }
 
   void run_main();
-  /// The lesson's own runs, and then the one elsewhere.
+  /// All of the lesson's own runs.
   void run_all();
+  /// After those, makes the run elsewhere. Returns false if none is due.
+  bool visit_elsewhere(Purpose purpose);
   void debug_main();
 
   /// The lesson's own runs so far, the main one first.
@@ -41,18 +47,19 @@ class Session {
  private:
   void run_own(std::size_t count);
   [[nodiscard]] Launched run_on_other_profile(const model::Profile& profile) const;
-  [[nodiscard]] Run probe_real_device() const;
-  [[nodiscard]] Launched run_on_real_device(const Run& probe) const;
 
   Request request_;
   Planner planner_;
   process::Device device_;
   bool goes_elsewhere_ = false;
   bool advice_wanted_ = false;
+  bool in_doubt_ = false;
+  int visits_ = 0;
   std::vector<std::string> notes_;
   std::vector<Plan> plans_;
   std::vector<std::optional<Launched>> own_;
   std::optional<Launched> elsewhere_;
+  std::shared_future<Survey> survey_;  ///< Last, since its thread uses the other members.
 };
 
 }  // namespace overlap::judge

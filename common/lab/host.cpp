@@ -50,6 +50,11 @@ void work(const Work& declared, const std::function<void()>& body) {
   hook(&order);
 }
 
+void hide_profile() {
+  auto* const hook = runtime_hook<decltype(overlapHideProfile)>("overlapHideProfile");
+  if (hook != nullptr) hook();
+}
+
 void mark(const char* label) {
   static auto* const hook = runtime_hook<decltype(overlapMark)>("overlapMark");
   if (hook != nullptr) hook(label);

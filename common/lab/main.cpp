@@ -18,6 +18,11 @@
 namespace lab {
 namespace {
 
+// Before the exercise's own globals are made.
+[[gnu::constructor]] void prepare_process() {
+  if (&exercise != nullptr) hide_profile();
+}
+
 void read_input(std::span<Element> input) {
   std::ifstream file(files::input, std::ios::binary);
   file.exceptions(std::ios::failbit);

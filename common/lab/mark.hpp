@@ -5,6 +5,9 @@ namespace lab {
 /// Puts a label into the trace, between two calls.
 void mark(const char* label);
 
+/// Puts the simulated profile out of the exercise's sight.
+void hide_profile();
+
 /// The labels by which the judge finds its way through a trace.
 namespace marks {
 inline constexpr const char* enter = "exercise begins";

@@ -38,4 +38,7 @@ void overlapHostWork(const overlap::runtime::WorkOrder* order);
 std::int64_t overlapNow();
 /// Puts a label into the sequence of calls.
 void overlapMark(const char* label);
+/// Before any other call: takes the profile out of the environment and keeps it out of the trace,
+/// so that a program which should measure the device cannot look its figures up.
+void overlapHideProfile();
 }

@@ -84,6 +84,13 @@ TEST_F(Harness, ARememberedAnswerFailsInAnotherRun) {
               HasSubstr("answers: In the run 'slow' (a slower link): the answer \"rate\" is 12,"));
 }
 
+TEST_F(Harness, TheProfileCannotBeLookedUp) {
+  // Only the rate of the run 'slow' lies between 3 and 6.
+  const std::string look_up =
+      R"(cat /proc/$PPID/environ *.trace | grep -aq ' .upload_gb_s.: [3-5]')";
+  EXPECT_EQ(ending_with("if (std::system(\"" + look_up + "\") == 0) std::abort();"), "");
+}
+
 TEST_F(Harness, WorkOutsideTheTimedPartDoesNotCount) {
   EXPECT_THAT(ending_with("job.start_timing();"), HasSubstr("no download wrote it in the timed"));
 }

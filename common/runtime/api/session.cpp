@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdio>
+#include <cstring>
 
 #include "runtime/record/driver.hpp"
 #include "trace/error.hpp"
@@ -13,6 +14,8 @@ namespace {
 
 // The process that owns the trace. A forked child does not.
 std::atomic<pid_t> recording_process{0};
+
+const char* hidden_profile = nullptr;
 
 auto or_exit(auto make) {
   try {
@@ -57,12 +60,14 @@ const Loader& real() {
 
 Session::Session() : recorder(trace_path()) {
   if (const char* json = std::getenv(profile_variable)) {
-    const model::Profile profile = model::parse_profile(json);
+    const model::Profile shown = model::parse_profile(json);
+    const model::Profile profile =
+        hidden_profile != nullptr ? model::parse_profile(hidden_profile) : shown;
     only_device = choose_device(real(), "sim");
     auto made = std::make_unique<Simulator>(real(), recorder, profile);
     simulator = made.get();
     backend = std::move(made);
-    recorder.write(trace::Tag::device, profile.description, model::to_json(profile));
+    recorder.write(trace::Tag::device, profile.description, model::to_json(shown));
   } else {
     if (const char* wanted = std::getenv(device_variable)) {
       only_device = choose_device(real(), wanted);
@@ -88,3 +93,12 @@ void collect_at_exit() {
 }
 
 }  // namespace overlap::runtime
+
+void overlapHideProfile() {
+  using namespace overlap::runtime;
+  char* json = std::getenv(profile_variable);
+  if (json == nullptr || hidden_profile != nullptr) return;
+  hidden_profile = strdup(json);
+  // In place, since /proc shows the environment that the process began with.
+  std::strncpy(json, R"({"format":1})", std::strlen(json));
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "judge/launch.hpp"
+
+namespace overlap::judge {
+
+/// What a process of its own found out about a real device, before a job is sized for it.
+struct Survey {
+  model::Profile fitted;
+  lab::Report report;
+};
+
+/// Measures the device, unless the request's survey folder already holds the result.
+/// Throws Error if it cannot be measured.
+Survey survey(const Request& request, const process::Device& device, const Planner& planner);
+
+enum class Purpose : std::uint8_t {
+  judge,
+  show  ///< The exercise has already failed, so a smaller job and fewer passes will do.
+};
+
+/// The main run, sized for that device and with the floor probed before each pass.
+Plan plan_for(const Survey& device, const Planner& planner, const Plan& own, Purpose purpose);
+
+}  // namespace overlap::judge
