@@ -16,7 +16,6 @@ dependencies:
   - pocl
   - fmt=9
   - nlohmann_json
-  - icu
   - cli11>=2.1,<2.5
   - gtest
   - gmock

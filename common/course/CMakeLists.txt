@@ -1,5 +1,5 @@
 overlap_library(course LINK overlap_process overlap_protocol overlap_view overlap_analysis fmt::fmt
-                nlohmann_json::nlohmann_json ICU::uc Threads::Threads)
+                nlohmann_json::nlohmann_json Threads::Threads)
 # It only waits for other programs, and a new student waits for it to compile.
 target_compile_options(overlap_course PRIVATE -O0)
 

@@ -14,7 +14,6 @@ build    opencl-c-headers       <CL/cl_icd.h>
 build    opencl-clhpp-headers   <CL/opencl.hpp>
 build    libfmt-dev             <fmt/format.h>
 build    nlohmann-json3-dev     <nlohmann/json.hpp>
-build    libicu-dev             <unicode/ucnv.h>
 build    libcli11-dev           <CLI/CLI.hpp>
 build    libgtest-dev           <gtest/gtest.h>
 build    libgmock-dev           <gmock/gmock.h>
