@@ -7,5 +7,6 @@ target_link_libraries(test_browser PRIVATE GTest::gmock GTest::gtest_main overla
 
 add_test(NAME book.build COMMAND overlap-book book)
 add_test(NAME book.browser COMMAND test_browser WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-set_tests_properties(book.build PROPERTIES FIXTURES_SETUP book LABELS extra)
-set_tests_properties(book.browser PROPERTIES FIXTURES_REQUIRED book LABELS extra)
+set_tests_properties(book.build PROPERTIES FIXTURES_SETUP book)
+set_tests_properties(book.browser PROPERTIES FIXTURES_REQUIRED book)
+set_tests_properties(book.build book.browser PROPERTIES LABELS extra RESOURCE_LOCK book)

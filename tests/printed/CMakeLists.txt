@@ -1,0 +1,6 @@
+# Some of the commands build the book again, and any may have the launcher run CMake.
+foreach(name run refusals)
+  add_test(NAME printed.${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh"
+                                        "${PROJECT_BINARY_DIR}")
+  set_tests_properties(printed.${name} PROPERTIES LABELS "printed;extra" RESOURCE_LOCK book)
+endforeach()
