@@ -1,5 +1,6 @@
 overlap_library(process LINK overlap_trace overlap_model
-                overlap_loader fmt::fmt ${CMAKE_DL_LIBS})
+                overlap_loader fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(overlap_process PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 file(GENERATE OUTPUT "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/data_folder" CONTENT "${PROJECT_SOURCE_DIR}")
 file(MAKE_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/runtime")

@@ -71,9 +71,12 @@ bool has_ended(pid_t pid) {
   return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-/// Reads both pipes to their end. Returns false as soon as they have given more than `limit`.
-bool collect(const Pipe& output, const Pipe& errors, pid_t supervisor, std::uint64_t limit,
+/// Reads both pipes to their end. Returns false, and stops the child, if they give too much.
+bool collect(const Pipe& output, const Pipe& errors, pid_t supervisor, const Command& command,
              Result& result) {
+  const auto stop_child = [supervisor] { kill(supervisor, SIGTERM); };
+  const std::stop_callback on_request(command.stop, stop_child);
+  const std::uint64_t limit = command.limits.output;
   std::array<pollfd, 2> pipes{{{output.reader(), POLLIN, 0}, {errors.reader(), POLLIN, 0}}};
   const std::array<std::string*, 2> texts{&result.output, &result.errors};
   std::array<char, 65536> block{};
@@ -86,7 +89,10 @@ bool collect(const Pipe& output, const Pipe& errors, pid_t supervisor, std::uint
       if (count > 0) texts[i]->append(block.data(), count);
       if (count == 0) pipes[i].fd = -1;
     }
-    if (limit != 0 && result.output.size() + result.errors.size() > limit) return false;
+    if (limit != 0 && result.output.size() + result.errors.size() > limit) {
+      stop_child();
+      return false;
+    }
   }
   return true;
 }
@@ -105,15 +111,12 @@ Result run(const Command& command) {
   errors.close_writer();
 
   Result result;
-  const bool within_limit = collect(output, errors, supervisor, command.limits.output, result);
-  if (!within_limit) kill(supervisor, SIGTERM);
+  const bool within_limit = collect(output, errors, supervisor, command, result);
   while (waitpid(supervisor, nullptr, 0) < 0 && errno == EINTR) continue;
   const Account& account = shared.get();
   if (account.start_error != 0) cannot_start(command, account.start_error);
   result.ending = within_limit ? account.ending : Ending::too_much_output;
   result.code = account.code;
-  result.cpu = account.cpu;
-  result.peak_memory = account.peak_memory;
   return result;
 }
 
@@ -145,11 +148,20 @@ Result run_attached(const Command& command) {
   while (sigtimedwait(&signals, nullptr, &no_wait) > 0) continue;
   sigprocmask(SIG_SETMASK, &before, nullptr);
   if (shared.get().start_error != 0) cannot_start(command, shared.get().start_error);
-  if (WIFEXITED(status)) return {.ending = Ending::exited, .code = WEXITSTATUS(status)};
-  return {.ending = Ending::signalled, .code = WTERMSIG(status)};
+  if (WIFEXITED(status))
+    return {.ending = Ending::exited, .code = WEXITSTATUS(status), .id = child};
+  return {.ending = Ending::signalled, .code = WTERMSIG(status), .id = child};
 }
 
 void replace_with(const Command& command) { cannot_start(command, exec(command)); }
+
+void require_program(const std::string& program, const std::string& package) {
+  try {
+    run({.argv = {program, "--version"}});
+  } catch (const Error& error) {
+    throw Error(error.what() + (". Install the package " + package) + '.');
+  }
+}
 
 std::vector<std::string> sandbox_for(std::vector<std::string> sandbox,
                                      const std::filesystem::path& folder) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,7 @@ struct Command {
   Limits limits;
   /// Passes on only the variables that programs and OpenCL need, and so none of the user's secrets.
   bool clean_environment = false;
+  std::stop_token stop;  ///< Makes `run` kill the child early.
 };
 
 enum class Ending : std::uint8_t {
@@ -50,8 +52,7 @@ struct Result {
   int code = 0;
   std::string output;  ///< stdout
   std::string errors;  ///< stderr
-  Time cpu{};
-  std::uint64_t peak_memory = 0;  ///< Resident bytes of the largest process.
+  int id = 0;          ///< The process, if `run_attached` ran it.
 
   [[nodiscard]] bool succeeded() const { return ending == Ending::exited && code == 0; }
 };
@@ -66,6 +67,9 @@ Result run_attached(const Command& command);
 
 /// Becomes the command. Returns only by throwing Error.
 [[noreturn]] void replace_with(const Command& command);
+
+/// Throws Error, which names the package, unless the program can be run.
+void require_program(const std::string& program, const std::string& package);
 
 /// A sandbox's command line, with each `{run}` in it replaced by the folder to write in.
 std::vector<std::string> sandbox_for(std::vector<std::string> sandbox,

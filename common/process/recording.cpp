@@ -90,14 +90,17 @@ Environment recording_environment(const Device& device, const std::filesystem::p
   return environment;
 }
 
-std::vector<trace::Trace> load_traces(const std::filesystem::path& trace_folder) {
+std::vector<std::filesystem::path> trace_files(const std::filesystem::path& trace_folder) {
   std::vector<std::filesystem::path> files = files_ending_in(trace_folder, ".trace");
   std::stable_sort(files.begin(), files.end(), [](const auto& a, const auto& b) {
     return a.native().size() < b.native().size();
   });
+  return files;
+}
+
+std::vector<trace::Trace> load_traces(const std::filesystem::path& trace_folder) {
   std::vector<trace::Trace> traces;
-  traces.reserve(files.size());
-  for (const auto& file : files) traces.push_back(trace::load(file));
+  for (const auto& file : trace_files(trace_folder)) traces.push_back(trace::load(file));
   return traces;
 }
 

@@ -32,7 +32,9 @@ void require_device(const Device& device);
 /// What makes a program run on `device`, and leave a trace for each process in `trace_folder`.
 Environment recording_environment(const Device& device, const std::filesystem::path& trace_folder);
 
-/// The traces in a folder, by process number. Throws Error for one that is corrupt.
+/// The trace files in a folder, by process number.
+std::vector<std::filesystem::path> trace_files(const std::filesystem::path& trace_folder);
+/// Their traces. Throws Error for one that is corrupt.
 std::vector<trace::Trace> load_traces(const std::filesystem::path& trace_folder);
 
 }  // namespace overlap::process

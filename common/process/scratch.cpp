@@ -32,7 +32,7 @@ FileLock::FileLock(const std::filesystem::path& path) {
   std::error_code ignored;
   std::filesystem::create_directories(path.parent_path(), ignored);
   descriptor_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) throw Error("cannot lock " + path.string() + ": " + std::strerror(errno));
+  if (descriptor_ < 0) throw Error("cannot write " + path.string() + ": " + std::strerror(errno));
   while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) continue;
 }
 

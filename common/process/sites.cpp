@@ -26,8 +26,8 @@ bool is_users_file(const std::string& file) {
 
 /// Distributions strip their libraries, and their separate debug files are slow to read.
 bool is_system_library(const std::string& module) {
-  return module.starts_with("/lib") || module.starts_with("/usr/lib/x86_64") ||
-         module.starts_with("/usr/lib/aarch64") ||
+  return module.starts_with("/lib/") || module.starts_with("/lib64/") ||
+         module.starts_with("/usr/lib/x86_64") || module.starts_with("/usr/lib/aarch64") ||
          module.starts_with(installation().libraries().native());
 }
 

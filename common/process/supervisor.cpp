@@ -23,13 +23,9 @@ constexpr Time sample_period = 100ms;
 /// Less processor time than this is a timer thread ticking, and no progress.
 constexpr Time least_progress = 100ms;
 
-rusage usage_of_children() {
+Time cpu_of_ended_children() {
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
-  return usage;
-}
-
-Time cpu_of(const rusage& usage) {
   return std::chrono::seconds(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
          std::chrono::microseconds(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
@@ -44,7 +40,7 @@ class LimitWatch {
     if (now - sampled_ < sample_period) return std::nullopt;
     sampled_ = now;
     const Tree tree = descendants();
-    const Time cpu = tree.cpu + cpu_of(usage_of_children());
+    const Time cpu = tree.cpu + cpu_of_ended_children();
     // Counting only samples with no runnable thread keeps a busy machine from looking like sleep.
     if (cpu - cpu_at_progress_ >= least_progress) {
       cpu_at_progress_ = cpu;
@@ -149,9 +145,6 @@ void supervise(const Command& command, pid_t parent, int output, int errors, Acc
   closefrom(STDIN_FILENO);
   await_ending(child, signals, command.limits, account);
   kill_tree(child);
-  const rusage usage = usage_of_children();
-  account.cpu = cpu_of(usage);
-  account.peak_memory = static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
   _exit(0);
 }
 

@@ -2,8 +2,6 @@
 
 #include <sys/types.h>
 
-#include <cstdint>
-
 #include "process/child.hpp"
 
 namespace overlap::process {
@@ -13,8 +11,6 @@ struct Account {
   Ending ending = Ending::signalled;
   int code = 9;
   int start_error = 0;
-  Time cpu{};
-  std::uint64_t peak_memory = 0;
 };
 
 /// The whole life of a freshly forked process that starts the command, holds it to its limits, and
