@@ -19,15 +19,17 @@ int main(int argc, char** argv) {
       throw Error(fmt::format("{} returned {}", error.what(), error.err()));
     }
   };
-  const std::string devices = "gpu (default), cpu, an index from doctor, sim or sim:PROFILE";
+  const std::string devices = "gpu (default), cpu, an index, sim or sim:PROFILE";
   cli::Commands commands("Measures a device.");
 
   bench::CalibrateRequest calibration;
   commands.add("calibrate", "Measure a real device and write its profile")
       .option("--device", calibration.device, devices)
       .option("--out", calibration.out, "The profile's file; .overlap/profile.json by default")
+      .writes(cli::json_file)
       .option("--predict", calibration.predict,
-              "Test the profile on other schedules, and write the results here")
+              "Test the profile on other schedules, into this file")
+      .writes(cli::json_file)
       .option("--rounds", calibration.rounds, "How often to time each thing; 25 by default")
       .runs([&] { return on_device(calibration, bench::calibrate, false); });
 
@@ -37,11 +39,12 @@ int main(int argc, char** argv) {
   commands.add("bench", "Time the pipelines on a real device")
       .option("--device", race.device, devices)
       .option("--size", race.sizes, "The job's size, such as 1GiB; may be repeated")
-      .option("--sweep", race.sweep, "Time lesson 32 against one queue, from 4KiB to this size")
+      .option("--sweep", race.sweep, "Time lesson 32 and one queue, from 4KiB to this size")
       .flag("--solution", race.solution, "Time the solutions of 31 and 32, not your own files")
       .option("--out", race.out, "The results' file; .overlap/bench.json by default")
+      .writes(cli::json_file)
       .option("--rounds", race.rounds, "How often to time each thing; 7 by default")
-      .option("--show", saved, "Measure nothing, and print the tables of this results file")
+      .option("--show", saved, "Measure nothing, and print this results file")
       .option("--plots", plots, "With --show, draw its plots into this folder")
       .runs([&] {
         if (!saved.empty()) return bench::show(saved, plots);

@@ -7,7 +7,7 @@ int main(int argc, char** argv) {
   bool only = false;
   overlap::cli::Commands commands("Builds the course's book.");
   commands.add("book", "Build the book")
-      .option("pages", request.only, "Chapters by number, other pages by path: 07 reference/show")
+      .option("pages", request.only, "By number or by path: 07 reference/show")
       .flag("--only", only, "Build and check those pages alone")
       .flag("--text", request.text, "Print the pages, with their figures, instead")
       .runs([&] {

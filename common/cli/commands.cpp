@@ -1,13 +1,39 @@
 #include "cli/commands.hpp"
 
 #include <CLI/CLI.hpp>
+#include <charconv>
+#include <fstream>
 #include <iostream>
 
+#include "cli/completion.hpp"
 #include "process/child.hpp"
 #include "process/installation.hpp"
 #include "trace/error.hpp"
 
 namespace overlap::cli {
+namespace {
+
+/// `--device DEVICE`, in place of CLI11's type names and constraints.
+class PlainHelp : public CLI::Formatter {
+ public:
+  std::string make_option_opts(const CLI::Option* option) const override {
+    if (option->get_positional() || option->get_items_expected_max() == 0) return {};
+    std::string word = ' ' + option->get_single_name();
+    for (char& c : word) c = std::toupper(c, std::locale::classic());
+    return word;
+  }
+};
+
+bool is_of_another_kind(const std::filesystem::path& path, FileKind kind) {
+  std::error_code missing;
+  if (path.extension() == kind.extension || !is_regular_file(path, missing)) return false;
+  if (is_empty(path, missing)) return false;
+  std::string start(kind.start.size(), '\0');
+  std::ifstream(path).read(start.data(), std::ssize(start));
+  return start != kind.start;
+}
+
+}  // namespace
 
 Command& Command::flag(const std::string& name, bool& value, const std::string& help) {
   last_ = app_->add_flag(name, value, help);
@@ -20,12 +46,13 @@ Command& Command::option(const std::string& name, std::string& value, const std:
 }
 
 Command& Command::option(const std::string& name, std::uint64_t& value, const std::string& help) {
-  last_ = app_->add_option(name, value, help);
-  return *this;
-}
-
-Command& Command::option(const std::string& name, double& value, const std::string& help) {
-  last_ = app_->add_option(name, value, help);
+  // CLI11 would take -1 for a huge number, and 010 for eight.
+  const auto read = [name, &value](const std::string& word) {
+    const char* end = word.data() + word.size();
+    if (std::from_chars(word.data(), end, value) == std::from_chars_result{end, {}}) return;
+    throw Error(name + " takes a whole number, not '" + word + "'");
+  };
+  last_ = app_->add_option_function<std::string>(name, read, help);
   return *this;
 }
 
@@ -50,6 +77,20 @@ Command& Command::excludes(const std::string& earlier_option) {
   return *this;
 }
 
+Command& Command::writes(FileKind kind) {
+  last_->each([name = last_->get_name(), kind](const std::string& path) {
+    if (!is_of_another_kind(path, kind)) return;
+    throw Error(name + " would replace " + path + ", which is no " + std::string(kind.extension) +
+                " file");
+  });
+  return *this;
+}
+
+Command& Command::after_dashes(std::vector<std::string>& words) {
+  all_->after_dashes_[app_->get_name()] = &words;
+  return *this;
+}
+
 Command& Command::footer(const std::string& text) {
   app_->footer(text);
   return *this;
@@ -62,16 +103,17 @@ Command& Command::hidden() {
 
 Command Command::add(const std::string& name, const std::string& help) {
   app_->require_subcommand(1);
-  return {*app_->add_subcommand(name, help), *chosen_};
+  return {*app_->add_subcommand(name, help), *all_};
 }
 
 void Command::runs(Action action) {
-  app_->callback([chosen = chosen_, action = std::move(action)] { *chosen = action; });
+  app_->callback([all = all_, action = std::move(action)] { all->chosen_ = action; });
 }
 
 Commands::Commands(const std::string& description)
     : app_(std::make_unique<CLI::App>(description, "overlap")) {
   app_->set_version_flag("--version", "overlap " OVERLAP_VERSION);
+  app_->formatter(std::make_shared<PlainHelp>());
   app_->get_formatter()->column_width(24);
   app_->require_subcommand(0, 1);
 }
@@ -79,78 +121,55 @@ Commands::Commands(const std::string& description)
 Commands::~Commands() = default;
 
 Command Commands::add(const std::string& name, const std::string& help) {
-  return {*app_->add_subcommand(name, help), chosen_};
+  return {*app_->add_subcommand(name, help), *this};
 }
 
 void Commands::hand_over(const std::string& name, const std::string& program,
                          const std::string& help) {
   app_->add_subcommand(name, help);
-  siblings_.emplace_back(name, program);
+  siblings_[name] = program;
 }
 
-std::vector<std::string> Commands::values_of(const CLI::Option& option) const {
-  // CLI11 keeps the choices of one_of only in the type's name: TEXT:{engine,queue}.
-  const std::string type = option.get_type_name();
-  const std::size_t brace = type.find('{');
-  if (brace != std::string::npos) {
-    return CLI::detail::split(type.substr(brace + 1, type.find('}') - brace - 1), ',');
-  }
-  return suggestions_ ? suggestions_(option.get_name()) : std::vector<std::string>{};
-}
-
-int Commands::complete(const std::vector<std::string>& words) {
-  if (words.size() < 2 || std::find(words.begin(), words.end() - 1, "--") != words.end() - 1) {
-    return 0;
-  }
-  for (const auto& [name, program] : siblings_) {
-    if (words.size() > 2 && name == words[1]) run_sibling(program, words);
-  }
-  const auto listed = [](CLI::App* each) { return !each->get_group().empty(); };
-  CLI::App* command = app_.get();
-  for (auto word = words.begin() + 1; word + 1 != words.end(); ++word) {
-    for (CLI::App* inner : command->get_subcommands(listed)) {
-      if (inner->check_name(*word)) command = inner;
-    }
-  }
-  const std::string& before = words[words.size() - 2];
-  const CLI::Option* open =
-      before.starts_with('-') ? command->get_option_no_throw(before) : nullptr;
-  std::vector<std::string> choices;
-  if (open != nullptr && open->get_items_expected_max() > 0) {
-    choices = values_of(*open);
-  } else {
-    for (const CLI::App* inner : command->get_subcommands(listed)) {
-      choices.push_back(inner->get_name());
-    }
-    for (const CLI::Option* option : command->get_options()) {
-      if (option->get_positional()) {
-        for (const std::string& value : values_of(*option)) choices.push_back(value);
-      } else if (words.back().starts_with('-')) {
-        choices.push_back(option->get_name());
-      }
-    }
-  }
-  for (const std::string& choice : choices) {
-    if (choice.starts_with(words.back())) std::cout << choice << '\n';
-  }
-  return 0;
-}
-
-int Commands::dispatch(std::vector<std::string> words) {
-  if (!words.empty() && words.front() == "complete") return complete(words);
-  if (!words.empty() && !words.front().starts_with('-')) {
-    for (const auto& [name, program] : siblings_) {
-      if (name == words.front()) run_sibling(program, words);
-    }
-    const auto named = [&](CLI::App* command) { return command->check_name(words.front()); };
-    const std::vector<CLI::App*> found = app_->get_subcommands(named);
-    if (found.empty()) throw Error("unknown command '" + words.front() + "': --help lists them");
+void Commands::parse(std::vector<std::string> words) {
+  const std::string command = words.empty() || words.front().starts_with('-') ? "" : words.front();
+  const auto named = [&](CLI::App* each) { return each->check_name(command); };
+  if (!command.empty() && app_->get_subcommands(named).empty()) {
+    throw Error("unknown command '" + command + "': --help lists them");
   }
   // CLI11 would rewrite some words, such as [a,b], so it never sees another program's.
   const auto dashes = std::find(words.begin(), words.end(), "--");
-  if (dashes != words.end()) after_dashes_.assign(dashes + 1, words.end());
-  words.erase(dashes, words.end());
-  app_->parse(std::vector<std::string>(words.rbegin(), words.rend()));
+  std::vector<std::string> rest;
+  if (dashes != words.end() && after_dashes_.contains(command)) {
+    rest.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+  try {
+    app_->parse(std::vector<std::string>(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) throw;
+    throw Error(error.what() + ("; see " + command) + (command.empty() ? "--help" : " --help"));
+  }
+  for (const std::string& word : rest) after_dashes_.at(command)->push_back(word);
+}
+
+int Commands::dispatch(std::vector<std::string> words) {
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  const bool completing = !words.empty() && words.front() == "complete";
+  // The word that is being completed names no command yet.
+  if (words.size() > (completing ? 2 : 0)) {
+    const auto sibling = siblings_.find(words[completing ? 1 : 0]);
+    if (sibling != siblings_.end()) run_sibling(sibling->second, words);
+  }
+  if (completing) {
+    words.erase(words.begin());
+    for (const std::string& word : completions(*app_, words, suggestions_))
+      std::cout << word << '\n';
+    return 0;
+  }
+  parse(std::move(words));
   if (!chosen_) throw Error("name a command: --help lists them");
   return chosen_();
 }

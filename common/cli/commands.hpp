@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace CLI {
@@ -11,7 +13,7 @@ class App;
 class Option;
 }  // namespace CLI
 
-/// Argument parsing. CLI11 is slow to compile, so only commands.cpp includes it.
+/// Argument parsing. CLI11 is slow to compile, so only this library's one unit includes it.
 namespace overlap::cli {
 
 /// Returns the exit status.
@@ -19,25 +21,38 @@ using Action = std::function<int()>;
 /// The values that the shell may offer for an argument, given its name: "lesson", "--device".
 using Suggestions = std::function<std::vector<std::string>(const std::string& argument)>;
 
+/// A kind of file that a command writes, known by its name or else by its first bytes.
+struct FileKind {
+  std::string_view extension;
+  std::string_view start;
+};
+inline constexpr FileKind json_file{".json", "{"};
+inline constexpr FileKind trace_file{".trace", "OVLTRACE"};
+
+class Commands;
+
 /// One command's arguments. A name without dashes is positional. Each variable must outlive the
 /// parse, and what it holds beforehand is the default.
 class Command {
  public:
-  Command(CLI::App& app, Action& chosen) : app_(&app), chosen_(&chosen) {}
+  Command(CLI::App& app, Commands& all) : app_(&app), all_(&all) {}
 
   Command& flag(const std::string& name, bool& value, const std::string& help);
   Command& option(const std::string& name, std::string& value, const std::string& help);
   Command& option(const std::string& name, std::uint64_t& value, const std::string& help);
-  Command& option(const std::string& name, double& value, const std::string& help);
   /// Takes every remaining word if positional, else one word each time that it is given.
   Command& option(const std::string& name, std::vector<std::string>& values,
                   const std::string& help);
 
-  // These three apply to the option added last.
+  // These four apply to the option added last.
   Command& required();
   Command& one_of(const std::vector<std::string>& choices);
   Command& excludes(const std::string& earlier_option);
+  /// Refuses to replace a file of another kind, so that a slip does not cost anybody's work.
+  Command& writes(FileKind kind);
 
+  /// Adds the words that follow `--`, untouched. Without this they are ordinary arguments.
+  Command& after_dashes(std::vector<std::string>& words);
   /// Ends the command's --help.
   Command& footer(const std::string& text);
   /// Leaves it out of --help.
@@ -49,7 +64,7 @@ class Command {
 
  private:
   CLI::App* app_;
-  Action* chosen_;
+  Commands* all_;
   CLI::Option* last_ = nullptr;
 };
 
@@ -65,22 +80,21 @@ class Commands {
   /// For the hidden command `complete WORD...`, which prints what the last word could become.
   void suggest_values(Suggestions suggestions) { suggestions_ = std::move(suggestions); }
 
-  /// The words that follow `--`, untouched. An action may read them.
-  [[nodiscard]] const std::vector<std::string>& after_dashes() const { return after_dashes_; }
-
   /// Parses and runs. Wrong usage and any exception give one line on stderr, and status 2.
   int run(int argc, char** argv);
 
  private:
+  friend class Command;
+
+  void parse(std::vector<std::string> words);
   int dispatch(std::vector<std::string> words);
-  int complete(const std::vector<std::string>& words);
-  [[nodiscard]] std::vector<std::string> values_of(const CLI::Option& option) const;
 
   std::unique_ptr<CLI::App> app_;
   Action chosen_;
   Suggestions suggestions_;
-  std::vector<std::string> after_dashes_;
-  std::vector<std::pair<std::string, std::string>> siblings_;
+  // By the command's name.
+  std::map<std::string, std::vector<std::string>*> after_dashes_;
+  std::map<std::string, std::string> siblings_;
 };
 
 /// Becomes `program` from bin/. Throws Error if it is not built or installed.

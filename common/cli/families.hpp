@@ -6,11 +6,8 @@
 namespace overlap::cli {
 
 void add_study(Commands& commands);
-void add_loop(Commands& commands);
-void add_check(Commands& commands);
 void add_trace(Commands& commands);
 void add_show(Commands& commands);
-void add_doctor(Commands& commands);
 void add_setup(Commands& commands);
 void add_siblings(Commands& commands);
 

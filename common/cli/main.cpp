@@ -7,11 +7,8 @@ int main(int argc, char** argv) {
       "A course on overlapping transfers with computation in OpenCL.\n"
       "Without a command, it shows your progress and checks the next lesson.");
   add_study(commands);
-  add_loop(commands);
-  add_check(commands);
-  add_trace(commands);
   add_show(commands);
-  add_doctor(commands);
+  add_trace(commands);
   add_setup(commands);
   add_siblings(commands);
   return commands.run(argc, argv);

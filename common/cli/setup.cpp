@@ -1,9 +1,9 @@
 #include "cli/families.hpp"
-#include "course/init.hpp"
 #include "course/text.hpp"
 #include "course/workspace.hpp"
 #include "process/installation.hpp"
 #include "process/recording.hpp"
+#include "study/commands.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
 
@@ -36,7 +36,7 @@ void add_init(Commands& commands) {
       .option("--course", course_file, "The course file that is to list that lesson")
       .excludes("folder")
       .runs([] {
-        if (!folder.empty()) return course::init_workspace(folder);
+        if (!folder.empty()) return study::init_workspace(folder);
         if (lesson.empty()) throw Error("name a folder, as in init my_course, or a --lesson");
         std::vector<std::string> words{"init", "--lesson", lesson};
         if (!course_file.empty()) words.insert(words.end(), {"--course", course_file});
@@ -47,6 +47,8 @@ void add_init(Commands& commands) {
 }  // namespace
 
 void add_setup(Commands& commands) {
+  commands.add("doctor", "List the devices, and test the set-up").runs(study::examine_set_up);
+  commands.add(study::probe_command, "").hidden().runs(study::probe_device);
   add_init(commands);
   static std::string shell;
   commands.suggest_values(values_for);

@@ -16,7 +16,7 @@ void add_siblings(Commands& commands) {
     });
   } else {
     commands.add("book", "Say where the book is").runs([] {
-      course::say(process::require_part(course::installed_book() / "index.html").string() + '\n');
+      course::say(process::require_part(course::book_folder() / "index.html").string() + '\n');
       return 0;
     });
   }

@@ -9,13 +9,12 @@ void add_trace(Commands& commands) {
       .option("program", request.program, "The program; put -- first if it takes options")
       .option("--device", request.device, "sim (default), sim:PROFILE, gpu, cpu or an index")
       .option("--report", request.report, "Write the findings here, as JSON")
+      .writes(json_file)
       .option("--save", request.save, "Keep the trace in this file")
+      .writes(trace_file)
       .footer("Example: overlap trace --device gpu -- ./my_program --its-option")
-      .runs([&commands] {
-        const std::vector<std::string>& rest = commands.after_dashes();
-        request.program.insert(request.program.end(), rest.begin(), rest.end());
-        return course::trace_program(request);
-      });
+      .after_dashes(request.program)
+      .runs([] { return course::trace_program(request); });
 }
 
 }  // namespace overlap::cli

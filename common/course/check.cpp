@@ -1,11 +1,9 @@
 #include "course/check.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 
-#include <atomic>
-#include <future>
-#include <thread>
+#include <cstdlib>
+#include <mutex>
 
 #include "course/compiler.hpp"
 #include "course/text.hpp"
@@ -23,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint64_t largest_source = std::uint64_t{1} << 20;
+constexpr std::uint64_t room_for_runs = std::uint64_t{256} << 20;
 
 fs::path cache_of(const CheckOptions& options) {
   return options.cache.empty() ? default_cache() : fs::absolute(options.cache);
@@ -40,6 +39,12 @@ fs::path swept(const fs::path& work) {
 
 fs::path work_of(const CheckOptions& options) {
   return options.work.empty() ? swept(cache_of(options) / "work") : options.work;
+}
+
+fs::path kernel_cache_of(const CheckOptions& options) {
+  if (!options.kernel_cache.empty()) return options.kernel_cache;
+  const char* named = std::getenv("POCL_CACHE_DIR");
+  return named != nullptr && *named != '\0' ? named : cache_of(options) / "kernels";
 }
 
 Compiler exercise_compiler(const CheckOptions& options) {
@@ -77,6 +82,12 @@ fs::path compile_exercise(const Source& source, const CheckOptions& options,
              : compiler.build(source, folder, options.sandbox);
 }
 
+/// On a real device runs would disturb each other, and a sandbox has an allowance for one.
+unsigned runs_at_once(const CheckOptions& options) {
+  const bool simulated = process::parse_device(options.device).profile.has_value();
+  return simulated && options.sandbox.empty() ? options.parallel_runs : 1;
+}
+
 judge::Request request_for(const Lesson& lesson, const CheckOptions& options) {
   judge::Request request{.device = options.device == "sim" ? lesson.device : options.device,
                          .survey_folder = options.survey_folder,
@@ -84,7 +95,7 @@ judge::Request request_for(const Lesson& lesson, const CheckOptions& options) {
                          .parameters = options.parameters,
                          .sandbox = options.sandbox,
                          .debugger = options.debugger,
-                         .parallel_runs = options.parallel_runs,
+                         .parallel_runs = runs_at_once(options),
                          .stop_at_first_failure = options.stop_at_first_failure};
   request.parameters.insert(lesson.parameters.begin(), lesson.parameters.end());
   // A lesson's own profile is named from its root.
@@ -109,9 +120,10 @@ LessonResult run_judge(const Lesson& lesson, const fs::path& program, const judg
   const fs::path request_file = program.parent_path() / "request.json";
   fs::create_directories(request.work);
   judge::save(request, request_file);
-  process::Command command{.argv = {program, request_file},
-                           .clean_environment = !options.sandbox.empty()};
-  if (!options.kernel_cache.empty()) command.environment["POCL_CACHE_DIR"] = options.kernel_cache;
+  const process::Command command{.argv = {program, request_file},
+                                 .environment = {{"POCL_CACHE_DIR", kernel_cache_of(options)}},
+                                 .clean_environment = !options.sandbox.empty(),
+                                 .stop = options.stop};
   if (!options.debugger.empty()) {
     process::run_attached(command);
     return score(lesson, skipped_outcome(lesson));
@@ -128,9 +140,13 @@ LessonResult run_judge(const Lesson& lesson, const fs::path& program, const judg
   return result;
 }
 
-unsigned processors() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+/// A run that cannot write its output or its kernel crashes, through no fault of the exercise.
+void require_room(const fs::path& folder) {
+  const std::uintmax_t available = fs::space(folder).available;
+  if (available >= room_for_runs) return;
+  throw Error(
+      fmt::format("a run failed, and the disk of {} has only {} MiB left: free {} MiB there",
+                  short_path(folder), available >> 20, room_for_runs >> 20));
 }
 
 }  // namespace
@@ -143,51 +159,53 @@ void prepare(const Lesson& lesson, const CheckOptions& options) {
 
 LessonResult check(const Lesson& lesson, const fs::path& source, const CheckOptions& options) {
   const process::ScratchFolder scratch(work_of(options));
-  std::future<fs::path> judge_program =
-      std::async(options.parallel_runs > 1 ? std::launch::async : std::launch::deferred,
-                 [&] { return fetch_judge(lesson, options, scratch.path() / "judge"); });
-  LessonResult result;
+  judge::Request request = request_for(lesson, options);
+  request.work = scratch.path() / "runs";
   Source read;
+  fs::path judge_program;
+  LessonResult result;
   try {
     read = read_source(source, options);
-    judge::Request request = request_for(lesson, options);
-    request.exercise = compile_exercise(read, options, scratch.path() / "exercise");
-    request.work = scratch.path() / "runs";
-    result = run_judge(lesson, judge_program.get(), request, options);
+    process::in_parallel(2, request.parallel_runs, [&](std::size_t part) {
+      if (part == 0)
+        request.exercise = compile_exercise(read, options, scratch.path() / "exercise");
+      if (part == 1) judge_program = fetch_judge(lesson, options, scratch.path() / "judge");
+    });
+    result = run_judge(lesson, judge_program, request, options);
   } catch (const CompileError& error) {
     result = score(lesson, skipped_outcome(lesson));
     result.compile_error = error.what();
   }
+  if (result.outcome.ending != judge::Ending::returned && options.sandbox.empty()) {
+    require_room(scratch.path().parent_path());
+  }
   result.seed = options.seed;
-  result.source_hash = hash_bytes(read.text);
+  result.source = std::move(read.text);
   return result;
 }
 
 void check_all(std::span<const Attempt> attempts, const CheckOptions& options,
                const std::function<void(const Attempt&, LessonResult)>& done) {
   if (attempts.empty()) return;
-  const bool simulated = process::parse_device(options.device).profile.has_value();
-  const std::size_t workers = simulated ? std::min<std::size_t>(processors(), attempts.size()) : 1;
+  const auto workers =
+      static_cast<unsigned>(std::min<std::size_t>(runs_at_once(options), attempts.size()));
   CheckOptions each = options;
-  each.parallel_runs = static_cast<unsigned>(processors() / workers);
   const process::ScratchFolder survey(work_of(options));
   each.survey_folder = survey.path();
+  each.parallel_runs /= workers;
 
-  std::vector<std::packaged_task<LessonResult()>> tasks;
-  std::vector<std::future<LessonResult>> results;
-  for (const Attempt& attempt : attempts) {
-    tasks.emplace_back([&] { return check(*attempt.lesson, attempt.source, each); });
-    results.push_back(tasks.back().get_future());
-  }
-  std::atomic<std::size_t> next = 0;
-  // If a check throws, leaving this scope asks each thread to stop, and waits for it.
-  std::vector<std::jthread> threads;
-  for (std::size_t i = 0; i < workers; ++i) {
-    threads.emplace_back([&](const std::stop_token& stop) {
-      for (std::size_t at = 0; !stop.stop_requested() && (at = next++) < tasks.size();) tasks[at]();
-    });
-  }
-  for (std::size_t i = 0; i < attempts.size(); ++i) done(attempts[i], results[i].get());
+  std::mutex telling;
+  std::vector<std::optional<LessonResult>> results(attempts.size());
+  std::size_t told = 0;
+  process::in_parallel(attempts.size(), workers, [&](std::size_t index) {
+    LessonResult result = check(*attempts[index].lesson, attempts[index].source, each);
+    const std::lock_guard lock(telling);
+    results[index] = std::move(result);
+    while (told < results.size() && results[told]) {
+      const std::size_t turn = told++;
+      done(attempts[turn], std::move(results[turn]).value());
+    }
+  });
 }
 
 }  // namespace overlap::course

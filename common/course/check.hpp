@@ -4,11 +4,13 @@
 #include <filesystem>
 #include <functional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "course/lesson.hpp"
 #include "course/result.hpp"
+#include "process/parallel.hpp"
 
 namespace overlap::course {
 
@@ -24,14 +26,16 @@ struct CheckOptions {
   /// If set, the exercise is compiled and run in a fresh folder under this one, and nothing of it
   /// enters the cache.
   std::filesystem::path work;
-  std::filesystem::path kernel_cache;  ///< POCL_CACHE_DIR; empty for the user's own.
+  std::filesystem::path kernel_cache;  ///< POCL_CACHE_DIR; empty for the user's, or CACHE/kernels.
   /// Put before the command line of the exercise's compiler, which starts in the one folder that
   /// it writes to, and passed on as judge::Request::sandbox. Both then get a clean environment.
   std::vector<std::string> sandbox;
 
   std::vector<std::string> debugger;  ///< As in judge::Request, for `debug`.
-  unsigned parallel_runs = 1;         ///< How many processes one check may run at once.
+  /// How many processes may run at once. A real device and a sandbox take one.
+  unsigned parallel_runs = process::processors();
   bool stop_at_first_failure = false;
+  std::stop_token stop;  ///< Ends the runs early, and the check with an Error.
 };
 
 /// Builds the precompiled headers and the lesson's judge, which `check` otherwise does on demand.
@@ -47,8 +51,7 @@ struct Attempt {
   std::filesystem::path source;
 };
 
-/// Checks on all processors, or one at a time on a real device, where runs would disturb each
-/// other. Calls `done` on the caller's thread, in the order of `attempts`.
+/// Checks side by side. Calls `done` for one at a time, in the order of `attempts`.
 void check_all(std::span<const Attempt> attempts, const CheckOptions& options,
                const std::function<void(const Attempt&, LessonResult)>& done);
 

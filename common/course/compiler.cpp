@@ -9,6 +9,7 @@
 #include "course/cache.hpp"
 #include "course/decode.hpp"
 #include "course/diagnostic.hpp"
+#include "course/text.hpp"
 #include "process/child.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
@@ -82,9 +83,11 @@ void Compiler::compile(const Source& source, const std::filesystem::path& folder
                     {"-include", header_, "source.cpp", "-o", recipe_.name},
                     recipe_.link});
   if (result.succeeded()) return;
-  // In a sandbox the disk is the exercise's own allowance.
-  if (sandbox.empty() && result.errors.find("No space left on device") != std::string::npos) {
-    throw Error("cannot compile, because the disk of " + folder.string() + " is full");
+  // In a sandbox, the disk and the memory are the exercise's own allowance.
+  for (const char* trouble : {"No space left on device", "Disk quota exceeded", "Killed signal"}) {
+    if (!sandbox.empty() || result.errors.find(trouble) == std::string::npos) continue;
+    throw Error(fmt::format("the compiler ran out of disk or memory in {}: {}", short_path(folder),
+                            trouble));
   }
   throw CompileError(first_message(result, source));
 }

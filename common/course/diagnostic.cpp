@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstdio>
 #include <optional>
-#include <sstream>
 
 #include "course/text.hpp"
+#include "view/text.hpp"
 
 namespace overlap::course {
 namespace {
@@ -18,13 +18,6 @@ struct Place {
   std::size_t line = 0;
   std::size_t column = 0;
 };
-
-std::vector<std::string> lines_of(const std::string& text) {
-  std::vector<std::string> lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  return lines;
-}
 
 std::optional<Place> place_in(const std::string& row, const Source& source) {
   Place place;
@@ -54,19 +47,16 @@ std::string without_noise(std::string text) {
   erase_brackets(text, " (aka ", '(', ')');
   erase_brackets(text, ", std::allocator<", '<', '>');
   erase_brackets(text, ", std::char_traits<", '<', '>');
-  for (std::size_t at = 0; (at = text.find("__cxx11::", at)) != std::string::npos;) {
-    text.erase(at, std::string_view("__cxx11::").size());
-  }
+  text = view::replace_all(text, "__cxx11::", "");
   if (text.size() > longest_message) text = text.substr(0, longest_message) + "...";
   return text;
 }
 
 /// The line with a caret under the column, both cut to fit.
 std::string excerpt(const Source& source, Place place) {
-  const std::vector<std::string> lines = lines_of(source.text);
+  const std::vector<std::string> lines = view::lines_of(plain_text(source));
   if (place.line == 0 || place.line > lines.size()) return {};
   std::string line = lines[place.line - 1];
-  if (line.ends_with('\r')) line.pop_back();
   std::replace(line.begin(), line.end(), '\t', ' ');
   constexpr std::size_t room = columns - 12;
   const std::size_t caret = std::min(std::max<std::size_t>(place.column, 1) - 1, line.size());
@@ -80,7 +70,7 @@ std::string excerpt(const Source& source, Place place) {
 }  // namespace
 
 std::string first_message(const process::Result& compile, const Source& source) {
-  const std::vector<std::string> rows = lines_of(compile.errors);
+  const std::vector<std::string> rows = view::lines_of(compile.errors);
   for (const std::string& row : rows) {
     std::size_t at = row.find("error: ");
     for (const char* words : {"undefined reference to", "multiple definition of"}) {
@@ -95,8 +85,14 @@ std::string first_message(const process::Result& compile, const Source& source) 
     }
     const std::string message = without_noise(row.substr(at));
     if (!place) return source.name.empty() ? without_noise(row) : message;
-    return fmt::format("{}:{}: {}{}", source.name.filename().native(), place->line, message,
-                       excerpt(source, *place));
+    const bool lacks_header =
+        row.ends_with("No such file or directory") || row.ends_with("file not found");
+    return fmt::format(
+        "{}:{}: {}{}{}", source.name.filename().native(), place->line, message,
+        excerpt(source, *place),
+        lacks_header
+            ? "\nAn exercise is one file, and includes only the lab's and the system's headers."
+            : "");
   }
   return fmt::format("The compiler {}. {}", process::describe(compile),
                      rows.empty() ? "" : without_noise(rows.front()));

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <nlohmann/json.hpp>
 
 #include "course/stored.hpp"
@@ -51,6 +50,11 @@ double Lesson::max_score() const {
   return sum;
 }
 
+std::filesystem::path Lesson::require_solution() const {
+  if (std::filesystem::exists(solution())) return solution();
+  throw Error("this copy of the course has no solution of " + id);
+}
+
 Lesson load_lesson(const std::filesystem::path& root, const std::string& id) {
   Lesson lesson{.id = id, .root = std::filesystem::absolute(root).lexically_normal()};
   if (!is_lesson_id(id)) {
@@ -86,17 +90,17 @@ std::vector<Lesson> load_lessons(std::span<const std::filesystem::path> roots) {
 }
 
 const Lesson& find_lesson(std::span<const Lesson> lessons, std::string_view name) {
-  std::string plain(name);
-  for (char& c : plain) {
-    c = c == '-' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  }
+  std::string plain = lower_case(name);
+  std::replace(plain.begin(), plain.end(), '-', '_');
   const std::filesystem::path path = plain;
   for (const Lesson& lesson : lessons) {
     if (goes_by(lesson, plain) || std::find(path.begin(), path.end(), lesson.id) != path.end()) {
       return lesson;
     }
   }
-  throw Error(fmt::format("unknown lesson '{}': {} names them", name, command_line("list")));
+  if (lessons.empty()) throw Error("this copy of the course has no lessons");
+  throw Error(fmt::format("unknown lesson '{}': give a name, or a number from {} to {}", name,
+                          lessons.front().number(), lessons.back().number()));
 }
 
 std::optional<std::string> lesson_marker(std::string_view source) {

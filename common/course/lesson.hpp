@@ -49,6 +49,8 @@ struct Lesson {
   [[nodiscard]] std::filesystem::path solution() const {
     return root / "solutions" / id / "exercise.cpp";
   }
+  /// The same path. Throws Error if it is missing.
+  [[nodiscard]] std::filesystem::path require_solution() const;
   [[nodiscard]] std::filesystem::path test() const {
     return root / "tests/lessons" / (id + ".cpp");
   }

@@ -6,14 +6,11 @@
 #include <set>
 
 #include "analysis/findings_json.hpp"
+#include "course/stored.hpp"
+#include "trace/files.hpp"
 
 namespace overlap::course {
 namespace {
-
-/// A message may quote bytes that are not UTF-8.
-std::string report_text(const nlohmann::json& json) {
-  return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
-}
 
 nlohmann::json lesson_entry(const LessonResult& result) {
   nlohmann::json criteria = nlohmann::json::array();
@@ -40,7 +37,7 @@ nlohmann::json lesson_entry(const LessonResult& result) {
           {"device", outcome.device},
           {"notes", outcome.notes},
           {"seed", result.seed},
-          {"source_hash", fmt::format("{:016x}", result.source_hash)}};
+          {"source_hash", fmt::format("{:016x}", hash_bytes(result.source))}};
 }
 
 }  // namespace
@@ -48,7 +45,7 @@ nlohmann::json lesson_entry(const LessonResult& result) {
 std::string report_json(std::span<const LessonResult> results) {
   nlohmann::json lessons = nlohmann::json::array();
   for (const LessonResult& result : results) lessons.push_back(lesson_entry(result));
-  return report_text({{"format", report_format}, {"lessons", lessons}});
+  return stored_text(report_format, {{"lessons", lessons}});
 }
 
 std::string report_json(const TracedRun& run) {
@@ -66,15 +63,14 @@ std::string report_json(const TracedRun& run) {
                          {"ended", process.trace.ended}});
   }
   const TracedProcess& busiest = run.processes.front();
-  return report_text({{"format", report_format},
-                      {"passed", run.passed()},
-                      {"program", process::describe(run.ending)},
-                      {"simulated", busiest.trace.simulated()},
-                      {"device", busiest.trace.device},
-                      {"span_ns", busiest.figures.span.count()},
-                      {"findings", findings},
-                      {"unseen", unseen},
-                      {"processes", processes}});
+  return stored_text(report_format, {{"passed", run.passed()},
+                                     {"program", process::describe(run.ending)},
+                                     {"simulated", busiest.trace.simulated()},
+                                     {"device", busiest.trace.device},
+                                     {"span_ns", busiest.figures.span.count()},
+                                     {"findings", findings},
+                                     {"unseen", unseen},
+                                     {"processes", processes}});
 }
 
 void clear_report(const std::filesystem::path& path) {

@@ -35,7 +35,7 @@ struct LessonResult {
   std::optional<trace::Trace> trace;  ///< The main run, with source lines.
 
   std::uint64_t seed = 0;
-  std::uint64_t source_hash = 0;  ///< hash_bytes of the file as it was read.
+  std::string source;  ///< The file, as it was read.
 
   [[nodiscard]] bool passed() const { return verdict == Verdict::passed; }
 };

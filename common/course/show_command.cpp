@@ -29,14 +29,10 @@ struct Shown {
 };
 
 std::optional<Shown> run_lesson(const ShowRequest& request) {
-  const Workspace workspace = find_workspace();
-  const std::vector<Lesson> lessons = workspace.lessons();
-  const Lesson& lesson = find_lesson(lessons, request.subject);
+  const Course course;
+  const Lesson& lesson = course.lesson(request.subject);
   const std::filesystem::path source =
-      request.solution ? lesson.solution() : workspace.exercise(lesson);
-  if (request.solution && !exists(source)) {
-    throw Error(fmt::format("the solution of {} is not in this copy of the course", lesson.id));
-  }
+      request.solution ? lesson.require_solution() : course.workspace.exercise(lesson);
   LessonResult result = check(lesson, source, request.options);
   if (!result.trace) {
     say(verdict_text(result, {.colour = wants_colour(stdout)}));

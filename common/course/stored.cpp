@@ -30,4 +30,9 @@ void read_stored(const std::filesystem::path& path, int newest,
   }
 }
 
+std::string stored_text(int format, nlohmann::json content, int indent) {
+  content["format"] = format;
+  return content.dump(indent, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
 }  // namespace overlap::course

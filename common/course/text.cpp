@@ -6,12 +6,12 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "course/workspace.hpp"
-#include "process/installation.hpp"
 #include "view/text.hpp"
 
 namespace overlap::course {
 namespace {
+
+constexpr std::string_view no_break_space = "\xc2\xa0";
 
 /// The bytes that the first `count` characters of UTF-8 text take.
 std::size_t bytes_of(std::string_view text, std::size_t count) {
@@ -21,16 +21,6 @@ std::size_t bytes_of(std::string_view text, std::size_t count) {
     if (starts_character && count-- == 0) break;
   }
   return end;
-}
-
-std::string program_name() {
-  if (!process::installation().in_checkout) return "overlap";
-  if (std::filesystem::current_path() == find_workspace().root) return "./overlap";
-  const std::filesystem::path launcher = process::installation().data / "overlap";
-  const std::string relative = std::filesystem::proximate(launcher);
-  std::string name = relative.size() < launcher.native().size() ? relative : launcher.native();
-  if (name == "overlap") return "./overlap";
-  return name.find(' ') == std::string::npos ? name : '"' + name + '"';
 }
 
 }  // namespace
@@ -50,8 +40,10 @@ std::string wrap(std::string_view text, std::size_t indent) {
       rest.remove_prefix(std::min(rest.find_first_not_of(' ', end), rest.size()));
     } while (!rest.empty());
   }
-  return result;
+  return view::replace_all(result, no_break_space, " ");
 }
+
+std::string unbroken(std::string_view text) { return view::replace_all(text, " ", no_break_space); }
 
 std::string paint(std::string_view text, Colour colour, bool enabled) {
   return enabled ? fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(colour), text)
@@ -74,13 +66,24 @@ void say(std::string_view text, std::FILE* stream) {
   std::fflush(stream);
 }
 
-std::string command_line(std::string_view arguments) {
-  return arguments.empty() ? program_name() : fmt::format("{} {}", program_name(), arguments);
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::string shell_word(const std::string& word) {
+  const bool plain = word.find_first_of(" \t\n!\"#$&'()*;<>?[\\]^`{|}~") == std::string::npos;
+  return plain ? word : '\'' + view::replace_all(word, "'", "'\\''") + '\'';
 }
 
 std::string short_path(const std::filesystem::path& path) {
   const std::string relative = path.lexically_relative(std::filesystem::current_path());
-  return relative.empty() || relative.starts_with("..") ? path.string() : relative;
+  return !relative.empty() && relative.size() < path.native().size() ? relative : path.native();
 }
 
 }  // namespace overlap::course

@@ -13,6 +13,8 @@ inline constexpr std::size_t columns = 80;
 /// Whole lines of at most `columns`, each indented. A line that fits keeps its spacing, and control
 /// characters are shown as `?`.
 std::string wrap(std::string_view text, std::size_t indent = 2);
+/// Marks a command or a path, so that `wrap` keeps it on one line, from which it can be copied.
+std::string unbroken(std::string_view text);
 
 enum class Colour { red = 31, green = 32, yellow = 33, bold = 1 };
 std::string paint(std::string_view text, Colour colour, bool enabled);
@@ -24,10 +26,13 @@ bool wants_colour(std::FILE* stream);
 /// Prints at once, so that a pipe sees each lesson as it is judged.
 void say(std::string_view text, std::FILE* stream = stdout);
 
-/// What the user types: "./overlap hint 07" in a checkout, "../overlap hint 07" a folder below,
-/// and "overlap hint 07" once it is installed.
-std::string command_line(std::string_view arguments = {});
-/// The path from the current folder, if it lies under it.
+/// "1 queue", "3 queues".
+std::string counted(std::size_t count, std::string_view noun);
+/// Only ASCII letters change.
+std::string lower_case(std::string_view text);
+/// Quoted, unless a shell would take it as it is.
+std::string shell_word(const std::string& word);
+/// The path from the current folder, if that is the shorter one.
 std::string short_path(const std::filesystem::path& path);
 
 }  // namespace overlap::course

@@ -14,10 +14,6 @@ namespace {
 
 constexpr std::size_t most_findings_a_process = 20;
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::size_t findings_of(const TracedRun& run, analysis::Severity severity) {
   std::size_t count = 0;
   for (const TracedProcess& process : run.processes) {

@@ -1,13 +1,14 @@
 #include "course/verdict.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "analysis/labels.hpp"
 #include "course/text.hpp"
 #include "view/terminal.hpp"
+#include "view/text.hpp"
 
 namespace overlap::course {
 namespace {
@@ -107,14 +108,12 @@ bool speaks_for_itself(const LessonResult& result, const CriterionResult& criter
 
 std::string printed_text(const std::string& printed) {
   if (printed.empty()) return {};
-  std::string text = wrap("It printed:");
-  std::istringstream lines(wrap(printed, 4));
-  std::string line;
-  for (std::size_t i = 0; std::getline(lines, line); ++i) {
-    if (i == most_printed_lines) return text + "    ...\n";
-    text += line + '\n';
+  std::vector<std::string> lines = view::lines_of(wrap(printed, 4));
+  if (lines.size() > most_printed_lines) {
+    lines.resize(most_printed_lines);
+    lines.emplace_back("    ...");
   }
-  return text;
+  return fmt::format("  It printed:\n{}\n", fmt::join(lines, "\n"));
 }
 
 }  // namespace

@@ -1,9 +1,12 @@
 #include "course/workspace.hpp"
 
+#include <fmt/format.h>
+
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "course/stored.hpp"
+#include "course/text.hpp"
 #include "process/installation.hpp"
 #include "trace/error.hpp"
 
@@ -17,6 +20,16 @@ std::filesystem::path user_folder(const std::string& variable, const char* under
   const char* home = std::getenv("HOME");
   if (home == nullptr || *home != '/') throw Error("set HOME or " + variable + " to a folder");
   return std::filesystem::path(home) / under_home / "overlap";
+}
+
+std::string program_name() {
+  if (!process::installation().in_checkout) return "overlap";
+  const std::filesystem::path root = find_workspace().root;
+  if (root == std::filesystem::current_path()) return "./overlap";
+  const bool has_launcher = std::filesystem::exists(root / "overlap");
+  const std::string path =
+      short_path((has_launcher ? root : process::installation().data) / "overlap");
+  return path == "overlap" ? "./overlap" : shell_word(path);
 }
 
 }  // namespace
@@ -53,16 +66,36 @@ std::vector<Lesson> Workspace::lessons() const {
 Workspace find_workspace() {
   const char* named = std::getenv(workspace_variable);
   if (named != nullptr && *named != '\0') return {std::filesystem::absolute(named)};
+  const process::Installation& installation = process::installation();
   const std::filesystem::path here = std::filesystem::current_path();
   for (Workspace above{here}; above.root.has_relative_path();
        above.root = above.root.parent_path()) {
     std::error_code unreadable;
+    if (std::filesystem::equivalent(above.root, installation.data, unreadable)) break;
     if (!std::filesystem::exists(above.marker(), unreadable)) continue;
     read_stored(above.marker(), workspace_format, [](const nlohmann::json&) {});
     return above;
   }
-  if (process::installation().in_checkout) return {process::installation().data};
+  if (installation.in_checkout) return {installation.data};
   return {.root = here, .found = false};
+}
+
+const Lesson& Course::lesson(const std::string& name) const {
+  const bool is_path = name == "." || name.ends_with(".cpp") || name.find('/') != std::string::npos;
+  std::error_code missing;
+  if (!is_path || !std::filesystem::exists(name, missing)) return find_lesson(lessons, name);
+  for (const Lesson& each : lessons) {
+    if (!workspace.found) break;
+    const std::filesystem::path file = workspace.exercise(each);
+    if (equivalent(file, name, missing) || equivalent(file.parent_path(), name, missing))
+      return each;
+  }
+  throw Error(fmt::format("{} is not one of your exercises: name a lesson, or grade a file with {}",
+                          name, command_line("check --file FILE")));
+}
+
+std::string command_line(std::string_view arguments) {
+  return arguments.empty() ? program_name() : fmt::format("{} {}", program_name(), arguments);
 }
 
 std::filesystem::path default_cache() {
@@ -71,6 +104,9 @@ std::filesystem::path default_cache() {
                                   : user_folder("XDG_CACHE_HOME", ".cache");
 }
 
-std::filesystem::path installed_book() { return process::installation().data / "book/html"; }
+std::filesystem::path book_folder() {
+  const process::Installation& installation = process::installation();
+  return (installation.in_checkout ? installation.prefix : installation.data) / "book/html";
+}
 
 }  // namespace overlap::course

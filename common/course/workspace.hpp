@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "course/lesson.hpp"
@@ -23,14 +25,10 @@ struct Workspace {
   void require() const;
   /// The file that the student edits: lessons/ID/exercise.cpp.
   [[nodiscard]] std::filesystem::path exercise(const Lesson& lesson) const;
-  /// Holds progress and the last traces. Git ignores it.
+  /// Holds progress, copies of the exercises and the last trace.
   [[nodiscard]] std::filesystem::path state() const;
   /// What `init` leaves, to tell a workspace from any other folder.
   [[nodiscard]] std::filesystem::path marker() const { return root / ".overlap/workspace.json"; }
-  /// What `check` last recorded of the student's own file.
-  [[nodiscard]] std::filesystem::path last_trace(const Lesson& lesson) const {
-    return state() / "traces" / (lesson.id + ".trace");
-  }
   /// What `trace` last recorded.
   [[nodiscard]] std::filesystem::path last_trace() const { return state() / "traces/last.trace"; }
 
@@ -38,15 +36,29 @@ struct Workspace {
   [[nodiscard]] std::vector<Lesson> lessons() const;
 };
 
-/// The one that workspace_variable names, else the nearest one upwards that `init` made, else the
-/// checkout.
+/// The one that workspace_variable names, else the nearest one upwards, else the checkout.
 Workspace find_workspace();
 
-/// Holds precompiled headers and compiled programs: build/cache in a checkout, and
+/// The course as this user has it.
+struct Course {
+  Workspace workspace = find_workspace();
+  std::vector<Lesson> lessons = workspace.lessons();
+
+  /// As find_lesson, for a word of the command line. A path that exists must lead to an exercise of
+  /// this workspace or to its folder, so that no command answers for another file than the one
+  /// named.
+  [[nodiscard]] const Lesson& lesson(const std::string& name) const;
+};
+
+/// What the user types: "./overlap hint 07" in a workspace, "../overlap hint 07" a folder below,
+/// and "overlap hint 07" once it is installed.
+std::string command_line(std::string_view arguments = {});
+
+/// Holds precompiled headers, programs and kernels: build/cache in a checkout, and
 /// ~/.cache/overlap for an installed course.
 std::filesystem::path default_cache();
 
-/// The built book of an installed course.
-std::filesystem::path installed_book();
+/// Holds the book's pages, once it is built or installed.
+std::filesystem::path book_folder();
 
 }  // namespace overlap::course

@@ -33,6 +33,24 @@ TEST_F(Check, TakesAnyNameOfALessonAndGivesOneResult) {
   EXPECT_EQ(type("overlap check --solution three_queues").output, first.output);
 }
 
+TEST_F(Check, TakesAPathOnlyToTheFileThatItGrades) {
+  solve("01");
+  EXPECT_EQ(type("cd lessons/01_serial; overlap check . exercise.cpp ../01_serial/").code, 0);
+  type("cp -r lessons other; cp lessons/01_serial/{exercise,second_try}.cpp");
+  for (const std::string words : {"check lessons/01_serial/second_try.cpp", "check other/01_serial",
+                                  "show other/01_serial/exercise.cpp", "reset other/01_serial"}) {
+    EXPECT_TRUE(is_refusal(type("overlap " + words), "check --file"));
+  }
+}
+
+TEST_F(Check, DoesNotBlameTheExerciseForAFullDisk) {
+  if (!type("unshare -Urm true").succeeded()) GTEST_SKIP() << "it needs user namespaces";
+  // The disk has room for the job's input, and not for its output as well.
+  EXPECT_TRUE(is_refusal(type(R"(overlap check 7 --solution; export work=$BUILT/cache/work
+    unshare -Urm sh -c 'mount -t tmpfs -o size=12m small "$work"; overlap check 7 --solution')"),
+                         "left"));
+}
+
 TEST_F(Check, GivesOneVerdictUnderLoad) {
   const Result result = type(R"(
     yes >/dev/null & yes >/dev/null &
@@ -79,6 +97,8 @@ TEST_F(Refusal, OfWrongUsage) {
   EXPECT_TRUE(is_refusal(type("overlap check --fast"), "--fast"));
   EXPECT_TRUE(is_refusal(type("overlap check 1 --file none.cpp"), "none.cpp"));
   EXPECT_TRUE(is_refusal(type("overlap check 1 --set chunks=many"), "NAME=NUMBER"));
+  EXPECT_TRUE(is_refusal(type("overlap check 1 --set chunks=nan"), "NAME=NUMBER"));
+  EXPECT_TRUE(is_refusal(type("overlap check 1 --seed -1"), "whole number"));
   EXPECT_TRUE(is_refusal(type("overlap check 1 --set colour=1"), "colour"));
   EXPECT_TRUE(is_refusal(type("overlap trace"), "name the program"));
   EXPECT_TRUE(is_refusal(type("overlap trace -- ./none"), "cannot run ./none"));

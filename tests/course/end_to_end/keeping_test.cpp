@@ -58,6 +58,27 @@ TEST_F(Keeping, ProgressSurvivesAKillInItsWrite) {
   EXPECT_THAT(type("overlap list").output, HasSubstr("skipped 07"));
 }
 
+TEST_F(Keeping, AnOptionThatWritesAFileReplacesNoOtherKind) {
+  write_exercise("07", "mine");
+  for (const std::string command :
+       {"check 1 --report", "trace sample_linked --report", "trace sample_linked --save",
+        "calibrate --out", "bench --out"}) {
+    EXPECT_TRUE(is_refusal(type("overlap " + command + " lessons/07_*/*.cpp"), "would replace"));
+    EXPECT_EQ(exercise(), "mine");
+  }
+  const std::string twice = "overlap trace --report a --save b sample_linked";
+  EXPECT_TRUE(type("touch a; " + twice + " && " + twice).succeeded());
+}
+
+TEST_F(Keeping, AVerdictIsShownThoughProgressCannotBeSaved) {
+  solve("01");
+  const Result result = type("touch .overlap; overlap check 1 --report report.json");
+  EXPECT_EQ(result.code, 0) << result.errors;
+  EXPECT_THAT(result.output, HasSubstr("output ok"));
+  EXPECT_THAT(result.output, HasSubstr("Your progress is not saved"));
+  EXPECT_EQ(report().at("lessons").at(0).at("passed"), true);
+}
+
 TEST_F(Keeping, InitOnlyAddsWhatIsMissing) {
   write_exercise("07", "mine");
   write_file(workspace_.root / "compile_commands.json", "also mine");

@@ -9,6 +9,7 @@ using Completion = User;
 TEST_F(Loop, SkipsALessonUntilItIsPassed) {
   EXPECT_THAT(type("overlap skip").output, HasSubstr("goes on with " + lessons_.at(1).number()));
   EXPECT_THAT(type("overlap list").output, HasSubstr("skipped 01 serial"));
+  EXPECT_THAT(type("overlap skip -- 07").output, HasSubstr("07 three_queues is skipped"));
   solve("01");
   EXPECT_THAT(type("overlap check 1; overlap skip 1").output, HasSubstr("is passed already"));
   EXPECT_THAT(type("overlap list").output, HasSubstr("passed  01 serial"));
@@ -57,11 +58,31 @@ TEST_F(Loop, WorksInAWorkspaceThatInitMade) {
   EXPECT_EQ(nlohmann::json::parse(read_file(made.root / "compile_commands.json")).size(),
             lessons_.size());
 
+  EXPECT_THAT(result.output, HasSubstr("cd 'a new one' && ./overlap watch"));
+  EXPECT_THAT(result.output, HasSubstr("Next: ../overlap goes on"));
+  EXPECT_TRUE(
+      type("cd 'a new one'; ln -sf moved overlap; overlap init . && test -x overlap").succeeded());
+
   write_file(made.marker(), R"({"format": 99})");
   EXPECT_TRUE(
       is_refusal(type("cd 'a new one'; OVERLAP_WORKSPACE= overlap list"), "workspace.json"));
   EXPECT_TRUE(is_refusal(type("touch file; overlap init file"), "Not a directory"));
   EXPECT_TRUE(is_refusal(type("overlap init"), "name a folder"));
+}
+
+TEST_F(Loop, StaysInACheckoutThatLiesInsideAWorkspace) {
+  const Result result = type(R"(unset OVERLAP_WORKSPACE; overlap init . >&2
+    mkdir -p clone/{build/{bin,lib/overlap},tests}; cd clone; cp "$BUILT/bin/overlap" build/bin
+    cp -r "$CHECKOUT/lessons" .; cp -r "$CHECKOUT/tests/lessons" tests
+    printf %s "$PWD" >build/lib/overlap/data_folder; build/bin/overlap skip 7)");
+  EXPECT_TRUE(exists(workspace_.root / "clone/.overlap/progress.json")) << result.errors;
+}
+
+TEST_F(Loop, ExplainsEveryCommandInEightyColumns) {
+  const Result result = type(R"(overlap help
+    for command in $(overlap complete ''); do overlap help $command; done)");
+  EXPECT_THAT(result.output, HasSubstr("--report REPORT"));
+  EXPECT_TRUE(is_plain_and_narrow(result.output));
 }
 
 TEST_F(Completion, OffersCommandsOptionsAndValues) {

@@ -97,6 +97,33 @@ TEST_F(Watching, LeavesTheTerminalAsItWasAndNoProcessAfterCtrlC) {
       type("for i in {1..20}; do kill -0 $(<pid) || exit 0; sleep 0.1; done; exit 1").succeeded());
 }
 
+TEST_F(Watching, DropsTheCheckOfAnOlderFile) {
+  write_exercise("01", R"(#include <lab/lab.hpp>
+    #include <fstream>
+    void exercise(lab::Job&) {
+      const std::string folder = ")" +
+                           workspace_.root.string() + R"(";
+      std::ofstream(folder + "/started");
+      while (std::clock() < 5 * CLOCKS_PER_SEC) continue;
+      std::ofstream(folder + "/went_on");
+    })");
+  enter("overlap watch");
+  ASSERT_TRUE(type("until [[ -e started ]]; do sleep 0.05; done").succeeded());
+  solve("01");
+  ASSERT_TRUE(shows("Passed. Press n"));
+  EXPECT_FALSE(exists(workspace_.root / "went_on"));
+}
+
+TEST_F(Watching, OutlivesATroubleWithTheSetUp) {
+  enter("touch .overlap; overlap watch");
+  ASSERT_TRUE(shows("and save it."));
+  tmux("send-keys H");
+  ASSERT_TRUE(shows("Mend that, then press c."));
+  type("rm .overlap");
+  tmux("send-keys c h");
+  EXPECT_TRUE(shows("hint 1 of 3"));
+}
+
 TEST_F(Watching, ComesBackFromCtrlZ) {
   enter("overlap watch");
   ASSERT_TRUE(shows("and save it."));

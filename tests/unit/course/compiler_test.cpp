@@ -4,6 +4,7 @@
 
 #include "process/child.hpp"
 #include "process/scratch.hpp"
+#include "trace/error.hpp"
 #include "trace/files.hpp"
 
 namespace overlap::course {
@@ -75,12 +76,30 @@ TEST_F(SmallCompiler, ShowsTheFirstErrorAtItsLine) {
   EXPECT_THAT(error, testing::EndsWith("\n    2 | return first + second;\n      |        ^"));
 }
 
+TEST_F(SmallCompiler, QuotesTheLineOfAFileInUtf16) {
+  std::string text = "\xff\xfe";
+  for (const char c : std::string_view("int main() { oops; }")) text += {c, '\0'};
+  EXPECT_THAT(error_of(text), testing::HasSubstr("1 | int main() { oops; }"));
+}
+
 TEST_F(SmallCompiler, BlamesTheLineThatUsedATemplate) {
   const std::string error = error_of(
       "#include <algorithm>\n#include <list>\nint main() {\n  std::list<int> list;\n"
       "  std::sort(list.begin(), list.end());\n}\n");
   EXPECT_THAT(error, testing::StartsWith("exercise.cpp:5: error: "));
   EXPECT_EQ(std::count(error.begin(), error.end(), '\n'), 2);
+}
+
+TEST_F(SmallCompiler, SaysWhyAHeaderBesideTheFileIsNotFound) {
+  EXPECT_THAT(error_of("#include \"mine.hpp\"\n"), testing::HasSubstr("An exercise is one file"));
+}
+
+TEST_F(SmallCompiler, DoesNotBlameTheFileForACompilerThatWasKilled) {
+  EXPECT_EQ(status_of("int main() {}"), 0);
+  // Only this file's compile is made to fail, in GCC's words, and not the header's.
+  recipe_.compile[2] = R"(case $* in *source.cpp*)
+    echo 'c++: fatal error: Killed signal terminated program cc1plus' >&2; exit 1;; esac; exec "$@")";
+  EXPECT_THROW(status_of("int main() {}"), Error);
 }
 
 TEST_F(SmallCompiler, NamesWhatIsNotDefined) {

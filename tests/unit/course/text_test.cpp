@@ -20,6 +20,16 @@ TEST(Wrap, CountsCharactersAndDisarmsEscapes) {
   EXPECT_EQ(wrap("\x1b[2J", 0), "?[2J\n");
 }
 
+TEST(Wrap, KeepsACommandOnOneLine) {
+  const std::string words(70, 'a');
+  EXPECT_EQ(wrap(words + ' ' + unbroken("run it now"), 0), words + "\nrun it now\n");
+}
+
+TEST(ShellWord, IsQuotedOnlyWhereAShellWouldChangeIt) {
+  EXPECT_EQ(shell_word("../a-b/overlap"), "../a-b/overlap");
+  EXPECT_EQ(shell_word("Ann's $HOME (2)"), R"('Ann'\''s $HOME (2)')");
+}
+
 TEST(VerdictText, NamesTheCriteriaTheDeviceAndTheFinding) {
   const LessonResult result{
       .id = "19_slot",

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-namespace overlap::course {
+namespace overlap::study {
 
 /// Notices when a file has been saved. It looks at the path, so a save by renaming counts, and so
 /// does one from the host of a container, which sends no notification.
@@ -23,4 +23,4 @@ class Saves {
   int steady_looks_ = 0;
 };
 
-}  // namespace overlap::course
+}  // namespace overlap::study

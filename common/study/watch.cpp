@@ -1,29 +1,25 @@
-#include "course/watch.hpp"
-
 #include <fmt/format.h>
 
 #include <cstdlib>
 #include <future>
 
-#include "course/check.hpp"
-#include "course/console.hpp"
-#include "course/saves.hpp"
-#include "course/study.hpp"
 #include "course/text.hpp"
 #include "course/verdict.hpp"
+#include "study/commands.hpp"
+#include "study/console.hpp"
+#include "study/guidance.hpp"
+#include "study/saves.hpp"
+#include "trace/error.hpp"
 
-namespace overlap::course {
+namespace overlap::study {
 namespace {
 
 constexpr std::chrono::milliseconds look_period{40};
 
 class Watch {
  public:
-  Watch(const Workspace& workspace, std::span<const Lesson> lessons, const Lesson& first)
-      : workspace_(workspace),
-        lessons_(lessons),
-        lesson_(&first),
-        saves_(workspace.exercise(first)) {}
+  Watch(const Course& course, const Lesson& first)
+      : course_(course), workspace_(course.workspace), lesson_(&first), saves_(file()) {}
 
   /// Returns when the user quits, perhaps with a check still running.
   void run() {
@@ -31,59 +27,64 @@ class Watch {
     draw();
     while (true) {
       const Console::Input input = console.wait(look_period);
+      const std::string keys = lower_case(input.keys);
       if (input.quit) return;
-      for (const char key : input.keys) {
-        if (key == 'q') return;
-        press(key);
+      try {
+        for (const char key : keys) {
+          if (key == 'q') return;
+          press(key);
+        }
+        if (input.redraw && screen_) draw();
+        follow_saves();
+      } catch (const Error& error) {
+        trouble_ = wrap(fmt::format("overlap: {}", error.what()), 0);
+        screen_ ? draw() : say('\n' + footer());
       }
-      if (input.redraw && screen_) draw();
-      follow_saves();
     }
   }
 
   [[nodiscard]] bool checking() const { return check_.valid(); }
 
  private:
+  [[nodiscard]] std::filesystem::path file() const { return workspace_.exercise(*lesson_); }
+
   void press(char key) {
     if (key == 'h') {
-      show(one_more_hint(workspace_, *lesson_, "press h again", colour_));
+      show(hints_text(*lesson_, take_hint(workspace_, *lesson_), "press h again", colour_));
     } else if (key == 'l') {
-      show(list_text(lessons_, load_progress(workspace_), colour_));
+      show(list_text(course_.lessons, load_progress(workspace_), colour_));
     } else if (key == 't') {
       show(introduction(workspace_, *lesson_, colour_));
     } else if (key == 'c') {
-      saves_ = Saves(workspace_.exercise(*lesson_));
+      saves_ = Saves(file());
     } else if (key == 's') {
-      set_aside(workspace_, *lesson_);
-      move_on();
+      move_on(set_aside(course_, *lesson_));
     } else if (key == 'n' && entry_for(load_progress(workspace_), *lesson_).passed) {
-      move_on();
+      move_on(load_progress(workspace_));
     } else if (key == 'n') {
       show(wrap("This lesson is not passed yet. Press s to leave it for later.", 0));
     }
   }
 
-  /// To the first lesson after this one that is not passed, going round at the end.
-  void move_on() {
-    const Progress progress = load_progress(workspace_);
-    const std::size_t at = lesson_ - lessons_.data();
-    for (std::size_t step = 1; step <= lessons_.size(); ++step) {
-      const Lesson& next = lessons_[(at + step) % lessons_.size()];
-      if (entry_for(progress, next).passed) continue;
-      lesson_ = &next;
-      saves_ = Saves(workspace_.exercise(next));
-      result_.reset();
-      aside_.clear();
-      draw();
-      return;
-    }
-    show(course_finished());
+  void move_on(const Progress& progress) {
+    const Lesson* next = next_lesson(course_.lessons, progress, lesson_ - course_.lessons.data());
+    if (next == nullptr) return show(way_on(course_));
+    if (next == lesson_) return show("This is the only lesson left.\n");
+    lesson_ = next;
+    saves_ = Saves(file());
+    stop_.request_stop();
+    result_.reset();
+    aside_.clear();
+    draw();
   }
 
   void follow_saves() {
     if (saves_.look()) {
+      // A check that is under way is of an older file, which may well loop for ever.
+      stop_.request_stop();
       unchecked_ = true;
-      if (result_ && screen_) draw();
+      trouble_.clear();
+      if (screen_) draw();
     }
     if (checking() && check_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
       finish_check();
@@ -93,21 +94,18 @@ class Watch {
 
   void start_check() {
     unchecked_ = false;
-    check_ =
-        std::async(std::launch::async, [attempt = Attempt{lesson_, workspace_.exercise(*lesson_)}] {
-          LessonResult result;
-          check_all({&attempt, 1}, {},
-                    [&](const Attempt&, LessonResult done) { result = std::move(done); });
-          return result;
-        });
+    stop_ = {};
+    check_ = std::async(std::launch::async, check, *lesson_, file(),
+                        CheckOptions{.stop = stop_.get_token()});
   }
 
   void finish_check() {
-    LessonResult result = check_.get();
-    remember(workspace_, find_lesson(lessons_, result.id), result);
-    if (unchecked_ || result.id != lesson_->id) return;
+    std::future<LessonResult> ended = std::move(check_);
+    if (stop_.stop_requested()) return;
+    LessonResult result = ended.get();
     // A hint that was asked for during the first check has hardly been read.
     if (result_ || result.passed()) aside_.clear();
+    trouble_ = try_to_record(workspace_, *lesson_, result);
     result_ = std::move(result);
     if (screen_) return draw();
     say('\n' + verdict_text(*result_) + '\n' + footer());
@@ -121,25 +119,22 @@ class Watch {
   }
 
   [[nodiscard]] std::string advice() const {
+    if (!trouble_.empty()) return "Mend that, then press c.";
     if (!result_ || unchecked_ || checking()) return "Checking...";
     if (result_->passed()) {
-      const std::string compare =
-          std::filesystem::exists(lesson_->solution())
-              ? fmt::format(", or compare with {}", command_line("solution " + lesson_->number()))
-              : "";
-      return fmt::format("Passed. Press n for the next lesson{}", compare);
+      const bool has_solution = std::filesystem::exists(lesson_->solution());
+      return "Passed. Press n for the next lesson" +
+             (has_solution ? ", or compare with " + typed("solution " + lesson_->number()) : "");
     }
-    if (!std::filesystem::exists(workspace_.exercise(*lesson_))) {
-      return command_line("reset " + lesson_->number()) + " brings the starter back";
-    }
-    return fmt::format("Edit {}, and save it.", short_path(workspace_.exercise(*lesson_)));
+    if (std::filesystem::exists(file())) return fmt::format("Edit {}, and save it.", shown(file()));
+    return typed("reset " + lesson_->number()) + " brings the starter back";
   }
 
   /// It comes last and repeats the verdict, because a small window shows only the end.
   [[nodiscard]] std::string footer() const {
-    std::string text = progress_text(lessons_, load_progress(workspace_));
+    std::string text = progress_text(course_.lessons, load_progress(workspace_));
     if (result_ && screen_) text += verdict_line(*result_, {.colour = colour_}) + '\n';
-    return text + wrap(advice(), 0) +
+    return text + trouble_ + wrap(advice(), 0) +
            paint("h hint   n next   s skip   l list   t task   c check again   q quit",
                  Colour::bold, colour_) +
            '\n';
@@ -153,32 +148,33 @@ class Watch {
     say(text + footer());
   }
 
+  const Course& course_;
   const Workspace& workspace_;
-  std::span<const Lesson> lessons_;
   const Lesson* lesson_;
   Saves saves_;
   bool screen_ = is_screen(stdout);
   bool colour_ = wants_colour(stdout);
   bool unchecked_ = false;  ///< There is a save that no check has started on.
+  std::stop_source stop_;
   std::future<LessonResult> check_;
   std::optional<LessonResult> result_;
   std::string aside_;
+  std::string trouble_;  ///< With the set-up, such as a full disk.
 };
 
 }  // namespace
 
 int watch(const std::string& name) {
-  const Workspace workspace = find_workspace();
-  const std::vector<Lesson> lessons = workspace.lessons();
-  if (name.empty() && next_lesson(lessons, load_progress(workspace)) == nullptr) {
-    say(course_finished());
+  const Course course;
+  if (name.empty() && next_lesson(course.lessons, load_progress(course.workspace)) == nullptr) {
+    say(way_on(course));
     return 0;
   }
-  Watch session(workspace, lessons, lesson_or_next(workspace, lessons, name));
+  Watch session(course, lesson_or_next(course, name));
   session.run();
   // The processes of a check end with this one.
   if (session.checking()) std::_Exit(0);
   return 0;
 }
 
-}  // namespace overlap::course
+}  // namespace overlap::study

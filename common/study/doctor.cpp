@@ -1,5 +1,3 @@
-#include "course/doctor.hpp"
-
 #include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,17 +5,18 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "course/check.hpp"
 #include "course/text.hpp"
 #include "course/toolchain.hpp"
-#include "course/workspace.hpp"
 #include "process/installation.hpp"
 #include "process/recording.hpp"
 #include "process/scratch.hpp"
 #include "runtime/loader/devices.hpp"
+#include "study/commands.hpp"
+#include "study/guidance.hpp"
 #include "trace/error.hpp"
+#include "trace/files.hpp"
 
-namespace overlap::course {
+namespace overlap::study {
 namespace {
 
 /// Runs one test, which returns a remark or throws the problem, and prints how it went.
@@ -80,24 +79,27 @@ std::string advice_without_gpu() {
   return text;
 }
 
-std::string compile_a_lesson() {
-  const std::vector<Lesson> lessons = find_workspace().lessons();
-  if (lessons.empty()) throw Error("there are no lessons. Get the course again.");
-  prepare(lessons.front());
-  return exercise_recipe(false).compile.front() + " compiles the lab and a lesson's test";
+std::string check_a_starter() {
+  const Course course;
+  if (course.lessons.empty()) throw Error("there are no lessons. Get the course again.");
+  const Lesson& lesson = course.lessons.front();
+  const LessonResult result = check(lesson, lesson.starter());
+  if (!result.compile_error.empty()) throw Error(result.compile_error);
+  return fmt::format("{} compiles with {}, and is judged", lesson.id,
+                     exercise_recipe(false).compile.front());
 }
 
 std::string find_addr2line() {
-  try {
-    process::run({.argv = {"addr2line", "--version"}});
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}. Install the package binutils.", error.what()));
-  }
+  process::require_program("addr2line", "binutils");
   return "addr2line is here";
 }
 
-void require_success(cl_int status, const char* call) {
-  if (status != CL_SUCCESS) throw Error(fmt::format("{} returned {}", call, status));
+std::string try_the_workspace() {
+  const Workspace workspace = find_workspace();
+  if (!workspace.found) return "there is none here; " + typed("init DIR") + " makes one";
+  load_progress(workspace);
+  write_file(process::ScratchFolder(workspace.root).path() / "probe", "probe");
+  return shown(workspace.root / "lessons") + " holds your exercises";
 }
 
 }  // namespace
@@ -119,30 +121,12 @@ int examine_set_up() {
     const auto is_gpu = [](auto& entry) { return (entry.type & CL_DEVICE_TYPE_GPU) != 0; };
     if (std::none_of(devices.begin(), devices.end(), is_gpu)) examine("GPU", advice_without_gpu);
   }
-  ready = examine("compiler", compile_a_lesson) && ready;
   ready = examine("source lines", find_addr2line) && ready;
+  ready = ready && examine("lessons", check_a_starter);
+  ready = examine("workspace", try_the_workspace) && ready;
   say(ready ? "\nAll is ready. Next: " + command_line() + '\n'
             : "\nThe lessons cannot run until each problem is cured.\n");
   return ready ? 0 : 2;
 }
 
-int probe_device() {
-  const runtime::Loader cl = runtime::open_loader();
-  const std::vector<runtime::DeviceEntry> devices = runtime::list_devices(cl);
-  if (devices.empty()) throw Error("no device is visible");
-  cl_device_id device = devices.front().device;
-  cl_int status = CL_SUCCESS;
-  cl_context context = cl.clCreateContext(nullptr, 1, &device, nullptr, nullptr, &status);
-  require_success(status, "clCreateContext");
-  cl_command_queue queue = cl.clCreateCommandQueue(context, device, 0, &status);
-  require_success(status, "clCreateCommandQueue");
-  const cl_int value = 1;
-  cl_mem buffer = cl.clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof value, nullptr, &status);
-  require_success(status, "clCreateBuffer");
-  require_success(
-      cl.clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof value, &value, 0, nullptr, nullptr),
-      "clEnqueueWriteBuffer");
-  return 0;
-}
-
-}  // namespace overlap::course
+}  // namespace overlap::study

@@ -1,19 +1,18 @@
-#include "course/debug.hpp"
-
-#include "course/study.hpp"
 #include "course/text.hpp"
 #include "course/verdict.hpp"
 #include "process/recording.hpp"
+#include "study/commands.hpp"
+#include "study/guidance.hpp"
 
-namespace overlap::course {
+namespace overlap::study {
 
-int debug(const DebugRequest& request, const std::vector<std::string>& gdb_arguments) {
-  const Workspace workspace = find_workspace();
-  const std::vector<Lesson> lessons = workspace.lessons();
-  const Lesson& lesson = lesson_or_next(workspace, lessons, request.lesson);
+int debug(const DebugRequest& request) {
+  const Course course;
+  const Lesson& lesson = lesson_or_next(course, request.lesson);
+  const std::filesystem::path file = course.workspace.exercise(lesson);
   // Once gdb has the terminal, nobody is left to name a fault of the set-up.
   process::require_device(process::parse_device(request.options.device));
-  process::run({.argv = {"gdb", "--version"}});
+  process::require_program("gdb", "gdb");
 
   CheckOptions options = request.options;
   options.debugger = {"gdb", "--quiet"};
@@ -22,15 +21,17 @@ int debug(const DebugRequest& request, const std::vector<std::string>& gdb_argum
                            "break exercise.cpp:exercise", "run"}) {
     options.debugger.insert(options.debugger.end(), {"-ex", line});
   }
-  options.debugger.insert(options.debugger.end(), gdb_arguments.begin(), gdb_arguments.end());
-  say(wrap("Compiling " + short_path(workspace.exercise(lesson)) +
+  options.debugger.insert(options.debugger.end(), request.gdb_arguments.begin(),
+                          request.gdb_arguments.end());
+  say(wrap("Compiling " + shown(file) +
                " for gdb, which stops where exercise() begins. Type next, print NAME, backtrace, "
                "continue or quit.",
            0));
-  const LessonResult result = check(lesson, workspace.exercise(lesson), options);
+  const LessonResult result = check(lesson, file, options);
   if (result.compile_error.empty()) return 0;
-  say('\n' + verdict_text(result, {.colour = wants_colour(stdout)}));
+  say('\n' + verdict_text(result, {.colour = wants_colour(stdout)}) + '\n' +
+      next_step(course, result));
   return 1;
 }
 
-}  // namespace overlap::course
+}  // namespace overlap::study

@@ -1,4 +1,4 @@
-#include "course/console.hpp"
+#include "study/console.hpp"
 
 #include <poll.h>
 #include <sys/signalfd.h>
@@ -11,7 +11,7 @@
 
 #include "trace/error.hpp"
 
-namespace overlap::course {
+namespace overlap::study {
 
 Console::Console() {
   sigset_t wanted;
@@ -85,4 +85,4 @@ Console::Input Console::wait(std::chrono::milliseconds longest) {
   return input;
 }
 
-}  // namespace overlap::course
+}  // namespace overlap::study

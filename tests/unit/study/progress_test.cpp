@@ -1,4 +1,4 @@
-#include "course/progress.hpp"
+#include "study/progress.hpp"
 
 #include <gtest/gtest.h>
 #include <sys/wait.h>
@@ -11,17 +11,14 @@
 #include "trace/error.hpp"
 #include "trace/files.hpp"
 
-namespace overlap::course {
+namespace overlap::study {
 namespace {
 
 class ProgressFile : public testing::Test {
  protected:
-  std::size_t count_one() {
-    return update_progress(workspace_, {.id = "01_a"},
-                           [](LessonProgress& entry) { ++entry.hints_shown; })
-        .hints_shown;
-  }
+  std::size_t count_one() { return take_hint(workspace_, lesson_); }
 
+  Lesson lesson_{.id = "01_a", .hints = std::vector<std::string>(100'000)};
   process::ScratchFolder folder_;
   Workspace workspace_{folder_.path()};
 };
@@ -60,10 +57,22 @@ TEST_F(ProgressFile, IsLeftAloneIfNewerOrMalformed) {
   }
 }
 
+TEST_F(ProgressFile, LetsEverySkippedLessonHaveItsTurn) {
+  const Course course{workspace_, {{.id = "01_a"}, {.id = "02_b"}, {.id = "03_c"}}};
+  std::string turns;
+  for (int i = 0; i < 7; ++i) {
+    const Lesson& lesson = lesson_or_next(course, "");
+    turns += lesson.name();
+    set_aside(course, lesson);
+  }
+  EXPECT_EQ(turns, "abcabca");
+}
+
 TEST(NextLesson, ComesBackToSkippedOnesLast) {
   const std::vector<Lesson> lessons{{.id = "01_a"}, {.id = "02_b"}, {.id = "03_c"}};
   Progress progress{{"01_a", {.passed = true}}, {"02_b", {.skipped = true}}};
   EXPECT_EQ(next_lesson(lessons, progress), &lessons[2]);
+  EXPECT_EQ(next_lesson(lessons, {{"03_c", {.passed = true}}}, 2), &lessons[0]);
   progress["03_c"].passed = true;
   EXPECT_EQ(next_lesson(lessons, progress), &lessons[1]);
   progress["02_b"].passed = true;
@@ -71,4 +80,4 @@ TEST(NextLesson, ComesBackToSkippedOnesLast) {
 }
 
 }  // namespace
-}  // namespace overlap::course
+}  // namespace overlap::study

@@ -1,16 +1,16 @@
-#include "course/init.hpp"
-
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
+#include "course/stored.hpp"
 #include "course/text.hpp"
 #include "course/toolchain.hpp"
-#include "course/workspace.hpp"
 #include "process/installation.hpp"
+#include "study/commands.hpp"
+#include "study/guidance.hpp"
 #include "trace/files.hpp"
 
-namespace overlap::course {
+namespace overlap::study {
 namespace {
 
 bool is_vacant(const std::filesystem::path& path) {
@@ -47,21 +47,24 @@ int init_workspace(const std::filesystem::path& folder) {
   for (const Lesson& lesson : lessons) {
     if (write_if_vacant(workspace.exercise(lesson), read_file(lesson.starter()))) ++added;
   }
+  write_if_vacant(workspace.marker(), stored_text(workspace_format, {}));
   write_if_vacant(workspace.root / "compile_commands.json", compile_commands(workspace, lessons));
   write_if_vacant(workspace.root / ".gitignore",
                   "/.overlap/traces/\n/.overlap/*.lock\n/compile_commands.json\n/overlap\n");
-  if (installation.in_checkout && is_vacant(workspace.root / "overlap")) {
-    std::filesystem::create_symlink(installation.data / "overlap", workspace.root / "overlap");
+  const std::filesystem::path link = workspace.root / "overlap";
+  if (installation.in_checkout && !std::filesystem::exists(link)) {
+    std::filesystem::remove(link);  // It may lead to a checkout that has moved.
+    std::filesystem::create_symlink(installation.data / "overlap", link);
   }
-  write_if_vacant(workspace.marker(), nlohmann::json{{"format", workspace_format}}.dump() + '\n');
 
   std::string text = fmt::format("Exercises written: {}.", added);
-  if (added < lessons.size())
+  if (added < lessons.size()) {
     text += fmt::format(" Left as they were: {}.", lessons.size() - added);
-  say(wrap(fmt::format("{}\nNext: go to {}, then {} watch", text, folder.string(),
-                       installation.in_checkout ? "./overlap" : "overlap"),
-           0));
+  }
+  const std::string start = fmt::format("cd {} && {} watch", shell_word(short_path(workspace.root)),
+                                        installation.in_checkout ? "./overlap" : "overlap");
+  say(wrap(text, 0) + wrap("Next: " + unbroken(start)));
   return 0;
 }
 
-}  // namespace overlap::course
+}  // namespace overlap::study

@@ -1,11 +1,11 @@
-#include "course/saves.hpp"
+#include "study/saves.hpp"
 
 #include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <utility>
 
-namespace overlap::course {
+namespace overlap::study {
 namespace {
 
 /// In the middle of a save, an editor may leave the file missing or empty.
@@ -34,4 +34,4 @@ bool Saves::look() {
   return true;
 }
 
-}  // namespace overlap::course
+}  // namespace overlap::study

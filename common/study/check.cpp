@@ -1,18 +1,19 @@
-#include "course/check_command.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
+#include "course/compiler.hpp"
 #include "course/report.hpp"
-#include "course/study.hpp"
 #include "course/text.hpp"
 #include "course/verdict.hpp"
+#include "study/commands.hpp"
+#include "study/guidance.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
 
-namespace overlap::course {
+namespace overlap::study {
 namespace {
 
 Parameters parse_settings(const std::vector<std::string>& settings) {
@@ -22,37 +23,42 @@ Parameters parse_settings(const std::vector<std::string>& settings) {
     const char* end = setting.data() + setting.size();
     double& value = parameters[setting.substr(0, equals)];
     if (equals == std::string::npos ||
-        std::from_chars(&setting[equals + 1], end, value) != std::from_chars_result{end, {}}) {
+        std::from_chars(&setting[equals + 1], end, value) != std::from_chars_result{end, {}} ||
+        !std::isfinite(value)) {
       throw Error(fmt::format("--set takes NAME=NUMBER, such as chunks=8, not '{}'", setting));
     }
   }
   return parameters;
 }
 
-std::vector<const Lesson*> chosen_lessons(const CheckRequest& request,
-                                          const std::vector<Lesson>& lessons) {
+std::vector<const Lesson*> chosen_lessons(const CheckRequest& request, const Course& course) {
   std::vector<std::string> names = request.lessons;
   if (!request.file.empty()) {
-    const std::optional<std::string> marker = lesson_marker(read_file(request.file));
-    if (names.empty() && !marker) {
+    const std::string text = read_file(request.file);
+    if (names.empty())
+      names.push_back(lesson_marker(plain_text({request.file, text})).value_or(""));
+    if (names.front().empty()) {
       throw Error(request.file + " has no '// lesson:' line, so name the lesson to grade it by");
     }
-    if (names.empty() && marker) names.push_back(*marker);
   }
   std::vector<const Lesson*> chosen;
   for (const std::string& name : names) {
-    const Lesson* lesson = &find_lesson(lessons, name);
-    if (request.solution && !std::filesystem::exists(lesson->solution())) {
-      throw Error("this copy of the course has no solution of " + lesson->id);
-    }
+    const Lesson* lesson = &course.lesson(name);
     if (std::find(chosen.begin(), chosen.end(), lesson) == chosen.end()) chosen.push_back(lesson);
   }
   if (!names.empty()) return chosen;
-  for (const Lesson& lesson : lessons) {
+  for (const Lesson& lesson : course.lessons) {
     if (!request.solution || std::filesystem::exists(lesson.solution())) chosen.push_back(&lesson);
   }
   if (chosen.empty()) throw Error("this copy of the course has nothing of that kind to check");
   return chosen;
+}
+
+std::filesystem::path file_to_check(const CheckRequest& request, const Workspace& workspace,
+                                    const Lesson& lesson) {
+  if (request.solution) return lesson.require_solution();
+  if (!request.file.empty()) return request.file;
+  return workspace.exercise(lesson);
 }
 
 std::ptrdiff_t count_with(const std::vector<LessonResult>& results, Verdict verdict) {
@@ -87,26 +93,24 @@ std::string brief_text(const LessonResult& result, TextStyle style) {
 }  // namespace
 
 int check_lessons(const CheckRequest& request) {
-  const Workspace workspace = find_workspace();
-  const std::vector<Lesson> lessons = workspace.lessons();
+  const Course course;
   CheckOptions options = request.options;
   options.parameters = parse_settings(request.settings);
   const bool own_work = !request.solution && request.file.empty();
   // An easier device or job must not count as a pass.
-  const bool counts = options.device == "sim" && options.parameters.empty();
+  const bool counts = own_work && options.device == "sim" && options.parameters.empty();
   const bool brief = request.lessons.empty() && request.file.empty();
   const TextStyle style{.colour = wants_colour(stdout)};
 
   std::vector<Attempt> attempts;
-  for (const Lesson* lesson : chosen_lessons(request, lessons)) {
-    const auto other = request.solution ? lesson->solution() : std::filesystem::path(request.file);
-    attempts.push_back({lesson, own_work ? workspace.exercise(*lesson) : other});
+  for (const Lesson* lesson : chosen_lessons(request, course)) {
+    attempts.push_back({lesson, file_to_check(request, course.workspace, *lesson)});
   }
   clear_report(request.report);
   std::vector<LessonResult> results;
   check_all(attempts, options, [&](const Attempt& attempt, LessonResult result) {
-    if (own_work) remember(workspace, *attempt.lesson, result, counts);
     say(brief ? brief_text(result, style) : verdict_text(result, style) + '\n');
+    if (counts) say(try_to_record(course.workspace, *attempt.lesson, result));
     result.trace.reset();
     results.push_back(std::move(result));
   });
@@ -116,14 +120,15 @@ int check_lessons(const CheckRequest& request) {
                                  [](const LessonResult& result) { return !result.passed(); });
   say(brief ? '\n' + wrap(totals_text(results), 0) : wrap(totals_text(results)));
   if (brief && open != results.end()) {
-    const std::string which = open->id.substr(0, 2) + (request.solution ? " --solution" : "") +
-                              (options.device == "sim" ? "" : " --device " + options.device);
-    say(wrap("Next: " + command_line("check " + which) + " shows the timeline and the reasons"));
+    const std::string which =
+        open->id.substr(0, 2) + (request.solution ? " --solution" : "") +
+        (options.device == "sim" ? "" : " --device " + shell_word(options.device));
+    say(wrap("Next: " + typed("check " + which) + " shows the timeline and the reasons"));
   } else if (own_work) {
-    say(next_step(workspace, lessons, open == results.end() ? results.back() : *open));
+    say(next_step(course, open == results.end() ? results.back() : *open));
   }
   if (count_with(results, Verdict::failed) > 0) return 1;
   return open == results.end() ? 0 : 3;
 }
 
-}  // namespace overlap::course
+}  // namespace overlap::study

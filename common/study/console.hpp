@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-namespace overlap::course {
+namespace overlap::study {
 
 /// While this lives, keys arrive without Enter, and signals arrive as input. Make it before any
 /// thread, so that none of them takes a signal.
@@ -36,4 +36,4 @@ class Console {
   std::optional<termios> original_;  ///< Empty unless the input is a terminal.
 };
 
-}  // namespace overlap::course
+}  // namespace overlap::study

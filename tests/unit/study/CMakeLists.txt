@@ -1,0 +1,1 @@
+overlap_unit_tests(study LINK overlap_study)
