@@ -1,16 +1,11 @@
-#include <algorithm>
-#include <thread>
-
 #include "cli/commands.hpp"
-#include "course/workspace.hpp"
+#include "grade/checking/worker.hpp"
 #include "grade/grade_class.hpp"
 #include "grade/handout/gradescope.hpp"
 #include "grade/handout/new_lesson.hpp"
 #include "grade/handout/student_export.hpp"
 #include "grade/handout/submit.hpp"
 #include "grade/handout/update.hpp"
-#include "grade/worker.hpp"
-#include "trace/error.hpp"
 
 namespace {
 
@@ -22,12 +17,8 @@ struct Arguments {
   std::string out;
   std::string course;
   std::string assignment;
-  std::string roster;
-  std::string encoding = "UTF-8";
-  std::string column;
-  std::string student;
   std::string store;
-  std::uint64_t jobs = std::max(1U, std::thread::hardware_concurrency());
+  grade::GradeOptions grading;
 
   [[nodiscard]] grade::CourseFile course_file() const { return grade::find_course_file(course); }
   [[nodiscard]] std::string out_or(const std::string& usual) const {
@@ -39,37 +30,31 @@ constexpr const char* course_help = "The course file, if it is not course.json";
 constexpr const char* assignment_help = "Which one, if the course has several";
 
 void add_grade(cli::Commands& commands, Arguments& given) {
+  grade::GradeOptions& options = given.grading;
   commands.add("grade", "Grade a class")
-      .option("submissions", given.input, "A folder of students, or a Canvas or Moodle download")
+      .option("submissions", options.submissions,
+              "A folder of students, or a Canvas or Moodle download")
       .required()
-      .option("--out", given.out, "The folder for the grades")
+      .option("--out", options.out, "The folder for the grades")
       .required()
       .option("--assignment", given.assignment, assignment_help)
       .option("--course", given.course, course_help)
-      .option("--roster", given.roster, "Canvas's gradebook, Moodle's worksheet or a class list")
-      .option("--column", given.column, "The roster's column for this grade")
-      .option("--encoding", given.encoding, "Of the roster, such as windows-1252")
-      .option("--student", given.student, "Replay this student, and change no grade")
-      .option("--jobs", given.jobs, "How many checks run at once")
+      .option("--roster", options.roster, "Canvas's gradebook, Moodle's worksheet or a class list")
+      .option("--column", options.column, "The roster's column for this grade")
+      .option("--encoding", options.encoding, "Of the roster, such as windows-1252")
+      .option("--student", options.student, "Replay this student, and change no grade")
+      .option("--jobs", options.jobs, "How many checks run at once")
       .footer("Run it again to resume, or to regrade. Exits 3 if a student needs your decision.")
       .runs([&given] {
-        if (given.jobs < 1 || given.jobs > 256) throw Error("--jobs must be from 1 to 256");
-        return grade::grade_class({.submissions = given.input,
-                                   .out = given.out,
-                                   .course_file = given.course,
-                                   .assignment = given.assignment,
-                                   .roster = given.roster,
-                                   .encoding = given.encoding,
-                                   .column = given.column,
-                                   .student = given.student,
-                                   .jobs = static_cast<unsigned>(given.jobs)});
+        const grade::CourseFile course = given.course_file();
+        return grade::grade_class(course, course.assignment(given.assignment), given.grading);
       });
 }
 
 void add_exports(cli::Commands& commands, Arguments& given) {
   cli::Command exports = commands.add("export", "Write a hand-out or an autograder");
   exports.add("student", "The course without its unreleased solutions")
-      .option("--out", given.out, "A new folder, or an earlier hand-out")
+      .option("--out", given.out, "A ZIP, a new folder, or an earlier hand-out")
       .required()
       .option("--course", given.course, course_help)
       .runs([&given] { return grade::export_student(given.course_file(), given.out); });
@@ -99,7 +84,7 @@ void add_student_commands(cli::Commands& commands, Arguments& given) {
   commands.add("update", "Take in a newer hand-out, keeping your work")
       .option("hand-out", given.input, "Its folder or ZIP")
       .required()
-      .runs([&given] { return grade::update(given.input, course::find_workspace().root); });
+      .runs([&given] { return grade::update(given.input); });
 }
 
 void add_hidden(cli::Commands& commands, Arguments& given) {
@@ -110,6 +95,9 @@ void add_hidden(cli::Commands& commands, Arguments& given) {
         grade::serve_order(given.input);
         return 0;
       });
+  commands.add("finish-update", "What the launcher runs after an update was cut off")
+      .hidden()
+      .runs([] { return grade::update(""); });
   commands.add("autograde", "What the Gradescope autograder runs")
       .hidden()
       .option("submission", given.input, "")

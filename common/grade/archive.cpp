@@ -10,6 +10,7 @@
 
 #include "trace/error.hpp"
 #include "trace/files.hpp"
+#include "view/text.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -19,7 +20,7 @@ using Archive = std::unique_ptr<archive, decltype(&archive_free)>;
 [[noreturn]] void throw_damaged(archive* reader, std::string_view name) {
   const char* reason = archive_error_string(reader);
   throw Error(fmt::format("{} cannot be unpacked: {}", plain_line(name),
-                          reason != nullptr ? trimmed(reason) : "it is damaged"));
+                          reason != nullptr ? view::trim(reason) : "it is damaged"));
 }
 
 std::string unpack(archive* reader, const std::string& name, std::uint64_t limit) {
@@ -113,6 +114,8 @@ std::size_t archive_ending(std::string_view name) {
   }
   return 0;
 }
+
+bool is_zip(const fs::path& path) { return lower_case(path.extension().native()) == ".zip"; }
 
 bool leaves_its_folder(std::string_view path) {
   return path.starts_with('/') || fmt::format("/{}/", path).find("/../") != std::string::npos;

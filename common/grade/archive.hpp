@@ -30,6 +30,8 @@ void walk(const fs::path& source, const std::function<bool(const Entry&)>& visit
 /// Goes by the name: .zip, .tar.gz and so on. Returns the ending's length, or 0 for no archive.
 std::size_t archive_ending(std::string_view name);
 
+bool is_zip(const fs::path& path);
+
 /// Whether the path is absolute or has a `..`.
 bool leaves_its_folder(std::string_view path);
 

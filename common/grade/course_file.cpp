@@ -5,13 +5,16 @@
 #include <algorithm>
 
 #include "course/workspace.hpp"
-#include "grade/handout/update.hpp"
 #include "grade/json_file.hpp"
+#include "grade/manifest.hpp"
 #include "process/installation.hpp"
 #include "process/recording.hpp"
 
 namespace overlap::grade {
 namespace {
+
+/// Not that of `check`, so that figures copied from its messages earn nothing.
+constexpr std::uint64_t default_seed = 7919;
 
 /// A misspelt key would otherwise change grades in silence.
 void require_keys(const json& object, const std::vector<std::string>& known) {
@@ -29,11 +32,11 @@ json list_at(const json& object, const char* key) {
   return list;
 }
 
-std::uint64_t seed_at(const json& object, std::uint64_t inherited) {
-  if (object.contains("seed") && !object["seed"].is_number_unsigned()) {
-    throw Error("a seed is a whole number from 0, not " + object["seed"].dump());
+std::uint64_t whole_at(const json& object, const char* key, std::uint64_t inherited) {
+  if (object.contains(key) && !object[key].is_number_unsigned()) {
+    throw Error(fmt::format("\"{}\" is a whole number from 0, not {}", key, object[key].dump()));
   }
-  return object.value("seed", inherited);
+  return object.value(key, inherited);
 }
 
 const course::Lesson& named_lesson(const CourseFile& file, const json& name) {
@@ -45,7 +48,8 @@ Task read_task(const json& entry, const CourseFile& file, const fs::path& folder
                std::uint64_t seed) {
   const json fields = entry.is_object() ? entry : json{{"lesson", entry}};
   require_keys(fields, {"lesson", "points", "seed", "profile", "parameters"});
-  Task task{.lesson = named_lesson(file, fields.at("lesson")), .seed = seed_at(fields, seed)};
+  Task task{.lesson = named_lesson(file, fields.at("lesson")),
+            .seed = whole_at(fields, "seed", seed)};
   task.points = fields.value("points", task.lesson.max_score());
   if (task.points < 0) throw Error(task.lesson.id + " has negative points");
   if (fields.contains("profile")) {
@@ -68,16 +72,17 @@ void anchor_profiles(std::vector<course::Lesson>& lessons) {
   }
 }
 
-Assignment every_lesson(const std::vector<course::Lesson>& lessons, std::uint64_t seed) {
+void count_every_lesson(CourseFile& file, std::uint64_t seed) {
   Assignment all{.name = "overlap"};
-  for (const course::Lesson& lesson : lessons) {
+  for (const course::Lesson& lesson : file.lessons) {
     all.tasks.push_back({lesson, lesson.max_score(), seed});
   }
-  return all;
+  file.assignments = {all};
+  file.self_study = true;
 }
 
 void read_assignments(const json& content, const fs::path& folder, CourseFile& file) {
-  const std::uint64_t seed = seed_at(content, 1);
+  const std::uint64_t seed = whole_at(content, "seed", default_seed);
   std::set<std::string> names;
   std::set<std::string> assigned;
   for (const json& entry : list_at(content, "assignments")) {
@@ -87,14 +92,14 @@ void read_assignments(const json& content, const fs::path& folder, CourseFile& f
       throw Error("each assignment needs a name of its own");
     }
     for (const json& lesson : list_at(entry, "lessons")) {
-      assignment.tasks.push_back(read_task(lesson, file, folder, seed_at(entry, seed)));
+      assignment.tasks.push_back(read_task(lesson, file, folder, whole_at(entry, "seed", seed)));
       const std::string& id = assignment.tasks.back().lesson.id;
       if (!assigned.insert(id).second) throw Error(id + " is assigned twice");
     }
     if (assignment.points() == 0) throw Error(assignment.name + " has no lesson with points");
     file.assignments.push_back(std::move(assignment));
   }
-  if (file.assignments.empty()) file.assignments = {every_lesson(file.lessons, seed)};
+  if (file.assignments.empty()) count_every_lesson(file, seed);
 }
 
 /// An assignment's name stands for all its lessons.
@@ -115,6 +120,10 @@ double Assignment::points() const {
   return sum;
 }
 
+bool CourseFile::at_stake(const Task& task) const {
+  return !self_study && task.points > 0 && !released.contains(task.lesson.id);
+}
+
 const Assignment& CourseFile::assignment(const std::string& name) const {
   std::vector<std::string> names;
   for (const Assignment& candidate : assignments) {
@@ -129,11 +138,13 @@ const Assignment& CourseFile::assignment(const std::string& name) const {
 
 CourseFile load_course_file(const fs::path& path, const fs::path& root) {
   const fs::path folder = fs::absolute(path).parent_path();
-  // A parse error would not say that the editor saved it in another encoding.
+  // Bytes that are no characters would otherwise pass, in an assignment's name or a path.
   read_text(path);
   CourseFile file;
   course::read_stored(path, course::course_format, [&](const json& content) {
-    require_keys(content, {"format", "seed", "private_lessons", "released", "assignments"});
+    require_keys(content,
+                 {"format", "seed", "private_lessons", "released", "hints", "assignments"});
+    file.hints = whole_at(content, "hints", file.hints);
     std::vector<fs::path> roots{root};
     if (content.contains("private_lessons")) {
       roots.push_back((folder / content["private_lessons"].get<std::string>()).lexically_normal());
@@ -158,7 +169,7 @@ CourseFile find_course_file(const fs::path& path) {
   if (is_hand_out(data)) return load_course_file(data / "course.json", data);
   CourseFile file{.lessons = workspace.lessons()};
   anchor_profiles(file.lessons);
-  file.assignments = {every_lesson(file.lessons, 1)};
+  count_every_lesson(file, default_seed);
   return file;
 }
 

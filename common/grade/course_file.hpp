@@ -14,7 +14,7 @@ namespace overlap::grade {
 struct Task {
   course::Lesson lesson;  ///< With the course file's profile and parameters.
   double points = 0;
-  std::uint64_t seed = 1;
+  std::uint64_t seed = 0;
 };
 
 struct Assignment {
@@ -28,7 +28,11 @@ struct CourseFile {
   std::vector<course::Lesson> lessons;  ///< All that exist, assigned or not.
   std::vector<Assignment> assignments;
   std::set<std::string> released;  ///< The lessons whose solutions students may have.
+  std::size_t hints = 2;           ///< How many of a lesson's hints they get while it is at stake.
+  bool self_study = false;  ///< Nothing is assigned, so one assignment stands for every lesson.
 
+  /// Whether its points are still to be earned.
+  [[nodiscard]] bool at_stake(const Task& task) const;
   /// An empty name means the only one. Throws Error.
   [[nodiscard]] const Assignment& assignment(const std::string& name) const;
 };

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "trace/error.hpp"
+#include "view/text.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -20,7 +21,7 @@ ParsedRows parse_rows(const std::string& text, char separator) {
   ParsedRows parsed;
   const auto end_cell = [](void* cell, std::size_t size, void* rows) {
     const std::string_view bytes(static_cast<const char*>(cell), size);
-    static_cast<std::vector<Row>*>(rows)->back().emplace_back(trimmed(bytes));
+    static_cast<std::vector<Row>*>(rows)->back().emplace_back(view::trim(bytes));
   };
   const auto end_row = [](int, void* rows) {
     static_cast<std::vector<Row>*>(rows)->emplace_back();
@@ -79,7 +80,7 @@ Table read_table(const fs::path& path, const std::optional<std::string>& encodin
 }
 
 std::string spreadsheet_text(std::string_view text) {
-  const std::string_view content = trimmed(text);
+  const std::string_view content = view::trim(text);
   // Moodle writes a lone "-" for an empty date, and that is no formula.
   const bool formula = content.size() > 1 && content.find_first_of("=+-@") == 0;
   return (formula ? "'" : "") + std::string(text);

@@ -5,11 +5,18 @@
 #include <string>
 #include <vector>
 
-#include "grade/checker.hpp"
-#include "grade/input/attempts.hpp"
-#include "grade/input/overrides.hpp"
+#include "grade/result.hpp"
 
 namespace overlap::grade {
+
+struct Student {
+  std::string id;  ///< Canvas's user id, Moodle's participant number, or the folder's name.
+  std::string name;
+  bool late = false;  ///< Canvas's download or Moodle's worksheet says so.
+};
+
+/// Stands in a lesson's place for a student's total.
+inline constexpr const char* whole_assignment = "total";
 
 enum class Status : std::uint8_t {
   graded,
@@ -39,6 +46,8 @@ struct Grade {
   std::optional<double> total;  ///< Empty while any mark has no score.
   std::optional<std::string> overridden;
 
+  /// Null if the lesson is not among them.
+  [[nodiscard]] const Mark* mark(const std::string& lesson) const;
   /// "graded", "nothing handed in", "incomplete" or "needs a decision".
   [[nodiscard]] std::string status() const;
   /// What was missing, doubtful or overridden, one a line.
@@ -52,25 +61,6 @@ struct Gradebook {
   unsigned run = 1;           ///< Counts the gradings in one folder.
   std::string table_hash;     ///< Of the grades.csv written with it.
 };
-
-/// Chooses the file for each of a student's lessons.
-class Marker {
- public:
-  Marker(std::span<const course::Lesson> lessons, const Assignment& assignment);
-
-  /// Marks without scores. Throws Error if an override names a file that is not there.
-  [[nodiscard]] Grade choose_files(const HandIn& hand_in, const Overrides& overrides) const;
-
- private:
-  AttemptFinder finder_;
-  std::vector<Mark> blank_marks_;
-};
-
-/// What must be checked before `grades` can be scored.
-std::vector<Provenance> wanted_results(const std::vector<Grade>& grades);
-
-/// Fills in the scores and the total.
-void score(Grade& grade, const Store& store, const Failures& failures, const Overrides& overrides);
 
 Gradebook load_gradebook(const fs::path& path);
 void save(const Gradebook& gradebook, const fs::path& path);

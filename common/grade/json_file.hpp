@@ -16,18 +16,19 @@ inline constexpr int class_format = 1;
 
 using nlohmann::json;
 
+/// `part` is a JSON pointer.
 template <class T>
-T load_versioned(const fs::path& path) {
+T load_versioned(const fs::path& path, const std::string& part = "") {
   T value;
   course::read_stored(
-      path, class_format, [&](const json& content) { content.get_to(value); },
+      path, class_format,
+      [&](const json& content) { content.at(json::json_pointer(part)).get_to(value); },
       std::uint64_t{1} << 30);
   return value;
 }
 
 inline std::string versioned_text(json content) {
-  content["format"] = class_format;
-  return content.dump(1, ' ', false, json::error_handler_t::replace) + '\n';
+  return course::stored_text(class_format, std::move(content), 1);
 }
 
 }  // namespace overlap::grade

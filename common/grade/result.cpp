@@ -58,6 +58,12 @@ std::vector<std::string> faults_of(const course::LessonResult& checked) {
 
 std::string Provenance::key() const { return sha256(json(*this).dump()).substr(0, 32); }
 
+std::string Provenance::text() const {
+  std::string settings;
+  for (const auto& [name, value] : parameters) settings += fmt::format(", {} {}", name, value);
+  return fmt::format("version {}, profile {}{}, source {}", version, profile, settings, source);
+}
+
 Provenance provenance_of(const Task& task) {
   const course::Lesson& lesson = task.lesson;
   std::string basis = grader_hash() + read_file(lesson.test()) +

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ struct Provenance {
 
   /// Names the result in the store.
   [[nodiscard]] std::string key() const;
+  /// "version 0.1.0+3f2a..., profile sim, source 9c41...". Students see it, so it lacks the seed,
+  /// which later assignments may share.
+  [[nodiscard]] std::string text() const;
 };
 
 /// Lacks only the source.
@@ -41,6 +45,9 @@ struct Result {
   std::string words;                ///< The same without its timeline.
   std::string timeline;             ///< SVG; empty if nothing ran.
 };
+
+/// Why a check gave no result, by Provenance::key.
+using Failures = std::map<std::string, std::string>;
 
 /// Of the lesson's points, from 0 to 1.
 double share_of(const course::LessonResult& checked);

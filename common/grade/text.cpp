@@ -2,65 +2,56 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <iconv.h>
 #include <openssl/sha.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cmath>
-#include <nlohmann/json.hpp>
 
+#include "course/decode.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
 #include "view/text.hpp"
 
 namespace overlap::grade {
+namespace {
 
-std::string clean_text(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  std::string text;
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    if (bytes.substr(i, 2) != "\r\n") text += bytes[i] == '\r' ? '\n' : bytes[i];
-  }
+icu::UnicodeString characters_of(std::string_view bytes) {
+  return icu::UnicodeString::fromUTF8({bytes.data(), static_cast<std::int32_t>(bytes.size())});
+}
+
+}  // namespace
+
+std::string clean_text(std::string_view bytes, const std::string& encoding) {
+  std::string text = view::replace_all(course::decode(bytes, encoding), "\r\n", "\n");
+  std::replace(text.begin(), text.end(), '\r', '\n');
   return text;
 }
 
 std::string read_text(const fs::path& path, const std::optional<std::string>& encoding) {
   const std::string name = encoding.value_or("UTF-8");
-  std::string bytes = read_file(path, std::uint64_t{16} << 20);
-  iconv_t converter = iconv_open("UTF-8", name.c_str());
-  if (converter == reinterpret_cast<iconv_t>(-1)) throw Error("unknown encoding " + name);
-  std::string text(4 * bytes.size(), '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  text.resize(text.size() - room);
-  if (unread != 0 || text.find('\0') != std::string::npos) {
-    throw Error(fmt::format("{}:{}: this is not {} text. Save it as UTF-8{}", path.string(),
-                            1 + std::count(text.begin(), text.end(), '\n'), name,
-                            encoding ? ", or give --encoding windows-1252 or UTF-16" : ""));
-  }
-  return clean_text(text);
+  std::string text = clean_text(read_file(path, std::uint64_t{16} << 20), name);
+  const std::size_t fault = std::min(text.find('\0'), text.find("\uFFFD"));
+  if (fault == std::string::npos) return text;
+  throw Error(
+      fmt::format("{}:{}: this is not {} text. Save it as UTF-8{}", path.string(),
+                  1 + std::count(text.data(), &text[fault], '\n'), name,
+                  encoding ? ", or give --encoding, such as windows-1252 or macintosh" : ""));
 }
 
 std::string plain_text(std::string_view bytes) {
-  using nlohmann::json;
-  auto text = json::parse(json(bytes).dump(-1, ' ', false, json::error_handler_t::replace))
-                  .get<std::string>();
-  std::replace_if(
-      text.begin(), text.end(),
-      [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f; }, '?');
-  // XML forbids U+FFFE and U+FFFF as well.
-  for (const char* forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
-    for (std::size_t at = 0; (at = text.find(forbidden, at)) != std::string::npos;) {
-      text.replace(at, 3, "\xEF\xBF\xBD");
+  icu::UnicodeString characters = characters_of(bytes);
+  for (std::int32_t at = 0; at < characters.length(); ++at) {
+    const char16_t c = characters[at];
+    // XML forbids U+FFFE and U+FFFF as well.
+    if ((u_charType(c) == U_CONTROL_CHAR && c != '\n' && c != '\t') || c >= 0xFFFE) {
+      characters.setCharAt(at, '?');
     }
   }
-  return text;
+  std::string text;
+  return characters.toUTF8String(text);
 }
 
 std::string plain_line(std::string_view bytes) { return view::printable(plain_text(bytes)); }
@@ -73,35 +64,31 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\n"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\n") + 1);
+std::vector<std::string> words_of(std::string_view name) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::UnicodeString characters =
+      icu::Normalizer2::getNFKDInstance(status)->normalize(characters_of(name).foldCase(), status);
+  std::vector<std::string> words(1);
+  for (std::int32_t at = 0; at < characters.length(); at = characters.moveIndex32(at, 1)) {
+    const UChar32 c = characters.char32At(at);
+    if (u_isalnum(c) != 0) {
+      icu::UnicodeString(c).toUTF8String(words.back());
+    } else if ((U_GET_GC_MASK(c) & U_GC_M_MASK) == 0) {
+      words.emplace_back();
+    }
+  }
+  std::erase(words, "");
+  return words;
+}
+
+std::string letters_of(std::string_view name) {
+  return fmt::format("{}", fmt::join(words_of(name), ""));
 }
 
 std::string sha256(std::string_view bytes) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
   return fmt::format("{:02x}", fmt::join(digest, ""));
-}
-
-double round_points(double points) { return std::round(points * 100) / 100; }
-
-std::string points_text(double points) { return fmt::format("{}", round_points(points)); }
-
-std::optional<double> parse_points(std::string_view text) {
-  std::string number(trimmed(text));
-  if (const std::size_t comma = number.find(','); comma != std::string::npos) {
-    if (number.size() - comma == 4) return std::nullopt;
-    number[comma] = '.';
-  }
-  double points = 0;
-  const char* end = number.data() + number.size();
-  const auto parsed = std::from_chars(number.data(), end, points);
-  if (parsed.ec != std::errc{} || parsed.ptr != end || !std::isfinite(points) ||
-      std::signbit(points)) {
-    return std::nullopt;
-  }
-  return points;
 }
 
 }  // namespace overlap::grade

@@ -4,17 +4,18 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// Running a class: hand-outs, submissions, the sandbox and grades.
 namespace overlap::grade {
 
 namespace fs = std::filesystem;
 
-/// Without a byte-order mark, and with every line ending as LF.
-std::string clean_text(std::string_view bytes);
+/// UTF-8 with every line ending as LF, so that a file is the same however it was saved.
+std::string clean_text(std::string_view bytes, const std::string& encoding = "UTF-8");
 
-/// A file as clean UTF-8. Throws Error if it is not text in `encoding`, which is what --encoding
-/// says. A file that the option does not apply to is UTF-8.
+/// A file's clean text. Throws Error, with the line, if it is not text in `encoding`, which is what
+/// --encoding says. A file that the option does not apply to is UTF-8.
 std::string read_text(const fs::path& path, const std::optional<std::string>& encoding = {});
 
 /// Valid UTF-8 with no control character but LF and tab, which JSON and XML can both carry.
@@ -26,17 +27,15 @@ std::string plain_line(std::string_view bytes);
 /// Plain text for an HTML or XML element or attribute.
 std::string markup(std::string_view bytes);
 
+/// Of ASCII alone, so the length stays.
 std::string lower_case(std::string_view text);
-std::string_view trimmed(std::string_view text);
+
+/// The runs of letters and digits, without case or accents: "O'Neil, Zoë" gives o, neil and zoe.
+std::vector<std::string> words_of(std::string_view name);
+/// Those words as one, so that "Week 1" and "week1" are the same.
+std::string letters_of(std::string_view name);
 
 /// In hex. A student chooses the bytes, so the hash must resist collisions.
 std::string sha256(std::string_view bytes);
-
-/// To the hundredth, which is all that a gradebook keeps.
-double round_points(double points);
-std::string points_text(double points);
-
-/// Takes 7.5 and 7,5, but not 1,000, which could mean either.
-std::optional<double> parse_points(std::string_view text);
 
 }  // namespace overlap::grade

@@ -23,6 +23,7 @@ book     doxygen                has_command doxygen
 book     doxygen-awesome-css    has_data doxygen-awesome-css
 class    libarchive-dev         <archive.h>
 class    libcsv-dev             <csv.h>
+class    libicu-dev             <unicode/unistr.h>
 class    libseccomp-dev         <seccomp.h>
 class    libssl-dev             <openssl/evp.h>
 sandbox  bubblewrap             has_command bwrap

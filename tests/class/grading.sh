@@ -42,7 +42,7 @@ torn,torn,,15,needs a decision,,0,07 ambiguous: it could be a.cpp or b.cpp | 33 
 END
 diff expected out/grades.csv
 has out/feedback/ada.html '<svg'
-has out/feedback/ada.html "seed 424242, profile sim, source $(sha256sum <"$seven" | cut -c -64)"
+has out/feedback/ada.html "profile sim, source $(sha256sum <"$seven" | cut -c -64)"
 has out/summary.html 'does not compile'
 has out/junit.xml '&lt;script&gt;'
 lacks out/feedback '<script'
@@ -61,7 +61,14 @@ has out/grades.csv 'idle,idle,2,20,'
 has out/grades.csv 'torn,torn,10,20,'
 
 exits 0 overlap grade class --out out --student torn
+has said 'seed 424242'
 has said 'The replay agrees with the record'
+
+mkdir late
+cp "$seven" late/zed.cpp
+exits 0 overlap grade late --out out
+has out/grades.csv 'ada,ada,20,20,'
+has out/grades.csv 'zed,zed,10,20,'
 
 # A broken set-up stops the grader, and marks nobody down.
 cp out/grades.csv expected

@@ -1,23 +1,33 @@
 #!/usr/bin/env bash
-# The hand-out holds no unreleased solution, and a student can submit from it and update it.
+# The hand-out holds no unreleased solution, and a private lesson works in it.
 # shellcheck source=tests/class/common.sh
 source "$(dirname "$0")/common.sh"
 
-# The lines of a solution that no starter in the hand-out has.
+# The lines of a solution that neither its starter nor one in the hand-out has.
 distinctive_lines() {
+  local starter=${1/\/solutions\//\/lessons\/}
   sed 's/^ *//' "$1" | grep -E '.{45}' |
-    grep -vxFf <(find handout/lessons -name '*.cpp' -exec sed 's/^ *//' {} +) || true
+    grep -vxFf <(find handout/lessons "${starter%/*}/.starter.cpp" -name '*.cpp' -exec sed 's/^ *//' {} +) || true
 }
 
-write_course() {
-  printf '{"format": 1, "seed": 424242, "released": %s, "assignments": [{"name": "hw", "lessons":
-    [1, {"lesson": 7, "points": 4, "parameters": {"chunks": 24}}]}, {"name": "next", "lessons": [2]}]}' "$1" >course.json
-}
+exits 0 overlap init --lesson stirred
+grep -qE '"seed": [0-9]+' course.json || fail "a new course file has no seed of its own"
+mkdir private/kernels
+sed 's/void scramble/void stir/' "$root/kernels/scramble.cl" | tee private/kernels/exam.cl >private/kernels/stir.cl
+sed -i 's/{.elements/{.kernels = {"stir"}, .elements/' private/tests/lessons/33_stirred.cpp
 
-write_course '[]'
+cat >course.json <<'END'
+{"format": 1, "seed": 424242, "private_lessons": "private", "assignments": [{"name": "hw",
+ "lessons": [{"lesson": 7, "points": 4, "parameters": {"chunks": 24}}, "stirred"]}]}
+END
 exits 0 overlap export student --out handout
-has said 'Held back next, because the starter of 02'
-[[ ! -e handout/lessons/02_event_times ]] || fail "it holds a starter that solves lesson 01"
+[[ -e handout/kernels/stir.cl && ! -e handout/kernels/exam.cl ]] || fail "$(ls handout/kernels)"
+has handout/lessons/33_stirred/lesson.json 'If the input does not divide evenly'
+lacks handout/lessons "Round the input's size"
+lacks handout/book "Round the input's size"
+has handout/README.md submit
+has "$root/.gitignore" /private/
+lacks handout/.gitignore course.json
 [[ ! -e handout/solutions && ! -e handout/.git && ! -e handout/tests/answers ]] ||
   fail "it holds too much"
 lacks handout 424242
@@ -34,25 +44,23 @@ for file in "$root"/solutions/*/exercise.cpp; do
   [[ -z $found ]] || fail "$found quotes $file"
 done
 
-cp -a handout student
-cp "$(solution 07_three_queues)" student/lessons/07_three_queues/exercise.cpp
-OVERLAP_WORKSPACE=student exits 0 overlap submit --assignment hw --out ada.zip
-has said 'You would get 4 of 14'
+# From a workspace that `init` made, `update` reaches the hand-out behind it.
+cp -a handout older
+rm -r older/lessons/33_stirred
+mkdir -p older/build/{bin,lib/overlap}
+cp "$bin"/overlap{,-class} older/build/bin
+cp -a "$bin/../lib/overlap" older/build/lib
+printf %s "$scratch/older" >older/build/lib/overlap/data_folder
+exits 0 older/build/bin/overlap init mine
+OVERLAP_WORKSPACE=mine exits 0 older/build/bin/overlap update handout
+cmp {handout,mine}/lessons/33_stirred/exercise.cpp
 
-write_course '["hw"]'
-exits 0 overlap export student --out handout
-OVERLAP_WORKSPACE=student exits 0 overlap update handout
-cmp student/lessons/07_three_queues/exercise.cpp student/solutions/07_three_queues/exercise.cpp
-[[ -e student/lessons/02_event_times/exercise.cpp ]] || fail "the next assignment did not come"
-has student/book/chapters/07_three_queues.md '{{solution}}'
-
-exits 2 overlap export student --out student
+echo '// my answer' >>handout/lessons/07_three_queues/exercise.cpp
+exits 2 overlap export student --out handout
 has said 'was edited'
 exits 2 overlap export student --out .
-has said 'no earlier hand-out'
-
-need_sandbox
-mkdir class
-cp ada.zip class/kingada_11_900_submission-1.zip
-exits 0 overlap grade class --assignment hw --out out
-has out/canvas.csv 'kingada,11,,,,4'
+has said 'neither empty nor an earlier hand-out'
+for command in bench calibrate; do
+  exits 2 handout/overlap $command
+  has said 'use the full course'
+done

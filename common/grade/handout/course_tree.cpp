@@ -1,11 +1,14 @@
 #include "grade/handout/course_tree.hpp"
 
+#include <algorithm>
 #include <cctype>
 
+#include "course/decode.hpp"
 #include "course/workspace.hpp"
 #include "grade/input/submission.hpp"
 #include "grade/json_file.hpp"
 #include "process/installation.hpp"
+#include "view/text.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -15,11 +18,14 @@ void add_framework(Files& files) {
   if (!fs::exists(root / "CMakeLists.txt")) {
     throw Error("an export holds the course's source, so make it from a checkout");
   }
-  for (const char* name : {"overlap", "CMakeLists.txt", "CMakePresets.json", "LICENSE", "README.md",
+  for (const char* name : {"overlap", "CMakeLists.txt", "CMakePresets.json", "LICENSE",
                            ".gitignore", ".gitattributes", ".clang-format", ".devcontainer",
                            "environment.yml", "common", "kernels", "tests/CMakeLists.txt"}) {
     add_files(root / name, name, files);
   }
+  add_files(templates() / "handout", "", files);
+  // Its course file holds no seed, and a repository of it must not lack that file.
+  files[".gitignore"].bytes = view::replace_all(files[".gitignore"].bytes, "/course.json\n", "");
   // The benchmarks are working pipelines, and the template is a private lesson's first solution.
   std::erase_if(files, [](const auto& file) {
     return file.first.starts_with("common/bench/") ||
@@ -37,6 +43,22 @@ void add_tests(const course::Lesson& lesson, Files& files) {
   }
 }
 
+/// Only those that a test names: the others may be a later exam's.
+void add_private_kernels(const course::Lesson& lesson, Files& files) {
+  Files kernels;
+  add_files(lesson.root / "kernels", "kernels", kernels);
+  for (const auto& [path, kernel] : kernels) {
+    if (files.contains(path) && files[path].bytes != kernel.bytes) {
+      throw Error(fmt::format("the course has its own {}: rename the private one", path));
+    }
+    const std::string name = '"' + fs::path(path).stem().string() + '"';
+    const bool named = std::any_of(files.begin(), files.end(), [&](const auto& file) {
+      return file.first.starts_with("tests/") && file.second.bytes.find(name) != std::string::npos;
+    });
+    if (named) files[path] = kernel;
+  }
+}
+
 void add_lesson(const course::Lesson& lesson, Files& files) {
   const std::string folder = "lessons/" + lesson.id;
   Files own;
@@ -49,7 +71,7 @@ void add_lesson(const course::Lesson& lesson, Files& files) {
   files.merge(own);
   files[folder + "/.starter.cpp"] = files[folder + "/exercise.cpp"] = {read_file(lesson.starter())};
   add_tests(lesson, files);
-  add_files(lesson.root / "kernels", "kernels", files);
+  add_private_kernels(lesson, files);
 
   std::string device = lesson.device;
   if (device.ends_with(".json")) {
@@ -57,14 +79,17 @@ void add_lesson(const course::Lesson& lesson, Files& files) {
     device = "sim:" + folder + "/profile.json";
   }
   std::string& text = files.at(folder + "/lesson.json").bytes;
-  const json original = json::parse(text);
+  const json original = json::parse(course::decode(text));
   json settings = original;
+  settings["hints"] = lesson.hints;
   if (device != "sim" || settings.contains("device")) settings["device"] = device;
   if (!lesson.parameters.empty()) settings["parameters"] = lesson.parameters;
   if (settings != original) text = settings.dump(2) + '\n';
 }
 
 }  // namespace
+
+fs::path templates() { return process::installation().headers() / "grade/templates"; }
 
 void add_files(const fs::path& from, const std::string& to, Files& files) {
   if (fs::is_directory(from)) {
@@ -97,8 +122,7 @@ Files course_tree(const std::vector<Assignment>& assignments,
     }
     listed.push_back({{"name", assignment.name}, {"lessons", lessons}});
   }
-  const json course_file{{"format", course::course_format}, {"assignments", listed}};
-  files["course.json"] = {course_file.dump(2) + '\n'};
+  files["course.json"] = {course::stored_text(course::course_format, {{"assignments", listed}})};
   return files;
 }
 

@@ -9,6 +9,9 @@
 
 namespace overlap::grade {
 
+/// The folder of what the exports and a new lesson start from.
+fs::path templates();
+
 /// Adds a file, or all that a folder holds, under the name `to`. A missing one adds nothing.
 void add_files(const fs::path& from, const std::string& to, Files& files);
 
@@ -19,7 +22,7 @@ enum class Seeds : bool { left_out, kept };
 /// It is put together from a list of what is needed, so the test answers, the project's own tests,
 /// the benchmarks and the history are never in it. Each exercise is its starter, whatever the
 /// instructor has typed there. Private lessons become ordinary ones, and each lesson.json gets the
-/// course file's profile and parameters.
+/// task's profile, parameters and hints.
 Files course_tree(const std::vector<Assignment>& assignments,
                   const std::set<std::string>& solutions, Seeds seeds);
 

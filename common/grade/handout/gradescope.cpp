@@ -1,9 +1,10 @@
 #include "grade/handout/gradescope.hpp"
 
+#include "grade/checking/checker.hpp"
 #include "grade/handout/course_tree.hpp"
 #include "grade/json_file.hpp"
-#include "grade/output/pages.hpp"
-#include "process/installation.hpp"
+#include "grade/marker.hpp"
+#include "grade/points.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -14,46 +15,11 @@ std::string test_output(const Mark& mark, const Store& store) {
     return fmt::format("Not checked ({}): {}. Mend that, and submit again.", name(mark.status),
                        mark.detail);
   }
-  // The seed stays out of it: a student may submit again.
   return fmt::format("{}\n{}", mark.file, store.load(mark.provenance).text);
 }
 
-void check_lessons(const Assignment& assignment, Grade& grade, const fs::path& submission,
-                   const fs::path& results, const Store& store) {
-  for (std::size_t index = 0; index < grade.marks.size(); ++index) {
-    write_file(results, gradescope_results(grade, index, store));
-    Grade one{.marks = {grade.marks[index]}};
-    const Failures failures =
-        check_missing(assignment, wanted_results({one}), store,
-                      {.isolation = Isolation::unprivileged_user,
-                       .secrets = {submission, results, results.parent_path()}});
-    if (!failures.empty()) throw Error(failures.begin()->second);
-    score(one, store, {}, {});
-    grade.marks[index] = one.marks[0];
-  }
-  write_file(results, gradescope_results(grade, grade.marks.size(), store));
-}
-
-}  // namespace
-
-int export_gradescope(const Assignment& assignment, const fs::path& zip) {
-  std::set<std::string> solutions;
-  for (const Task& task : assignment.tasks) {
-    if (!fs::exists(task.lesson.solution())) throw Error(task.lesson.id + " has no solution here");
-    solutions.insert(task.lesson.id);
-  }
-  Files files = course_tree({assignment}, solutions, Seeds::kept);
-  for (const char* script : {"setup.sh", "run_autograder"}) {
-    const fs::path folder = process::installation().headers() / "grade/templates/gradescope";
-    files[script] = {read_file(folder / script), true};
-  }
-  write_zip(zip, files);
-  fmt::print(
-      "Wrote {}: {} lessons, {} points. It holds solutions, so it is for Gradescope alone.\n",
-      zip.string(), solutions.size(), points_text(assignment.points()));
-  return 0;
-}
-
+/// The first `checked` marks are scored. The others say that time ran out, which stands if the run
+/// is stopped.
 std::string gradescope_results(const Grade& grade, std::size_t checked, const Store& store) {
   json tests = json::array();
   for (const Mark& mark : grade.marks) {
@@ -69,18 +35,55 @@ std::string gradescope_results(const Grade& grade, std::size_t checked, const St
                                         : "Time ran out before this lesson was checked."},
                      {"output_format", "text"},
                      {"visibility", "visible"},
-                     {"extra_data", {{"provenance", provenance_text(mark.provenance)}}}});
+                     {"extra_data", {{"provenance", mark.provenance.text()}}}});
   }
   return json{{"tests", tests}, {"stdout_visibility", "hidden"}}.dump(1) + '\n';
 }
 
+void check_lessons(const CourseFile& course, const fs::path& submission, const fs::path& results,
+                   const Store& store) {
+  const Assignment& assignment = course.assignment("");
+  const Marker marker(course.lessons, assignment);
+  Grade grade = marker.choose_files({{}, read_submission(submission, store.sources())});
+  for (std::size_t index = 0; index < grade.marks.size(); ++index) {
+    write_file(results, gradescope_results(grade, index, store));
+    Grade one{.marks = {grade.marks[index]}};
+    const Failures failures =
+        check_missing(assignment, wanted_results({one}), store,
+                      {.sources = store.sources(),
+                       .isolation = Isolation::unprivileged_user,
+                       .secrets = {submission, results, results.parent_path()}});
+    if (!failures.empty()) throw Error(failures.begin()->second);
+    marker.score(one, store, {});
+    grade.marks[index] = one.marks[0];
+  }
+  write_file(results, gradescope_results(grade, grade.marks.size(), store));
+}
+
+}  // namespace
+
+int export_gradescope(const Assignment& assignment, const fs::path& zip) {
+  std::set<std::string> solutions;
+  for (const Task& task : assignment.tasks) {
+    if (!fs::exists(task.lesson.solution())) throw Error(task.lesson.id + " has no solution here");
+    solutions.insert(task.lesson.id);
+  }
+  Files files = course_tree({assignment}, solutions, Seeds::kept);
+  for (const char* script : {"setup.sh", "run_autograder"}) {
+    const fs::path folder = templates() / "gradescope";
+    files[script] = {read_file(folder / script), true};
+  }
+  write_zip(zip, files);
+  fmt::print(
+      "Wrote {}: {} lessons, {} points. It holds solutions, so it is for Gradescope alone.\n",
+      zip.string(), solutions.size(), points_text(assignment.points()));
+  return 0;
+}
+
 int autograde(const CourseFile& course, const fs::path& submission, const fs::path& results,
               const Store& store) {
-  const Assignment& assignment = course.assignment("");
-  Grade grade = Marker(course.lessons, assignment)
-                    .choose_files({{}, read_submission(submission, store.sources())}, {});
   try {
-    check_lessons(assignment, grade, submission, results, store);
+    check_lessons(course, submission, results, store);
   } catch (...) {
     fs::remove(results);
     throw;

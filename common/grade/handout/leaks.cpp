@@ -1,10 +1,32 @@
 #include "grade/handout/leaks.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 #include <sstream>
 
+#include "trace/error.hpp"
+#include "trace/files.hpp"
+
 namespace overlap::grade {
+namespace {
+
+std::string without_quotations(std::string_view markdown, const Secret& secret) {
+  constexpr std::string_view fence = "\n```";
+  std::string kept;
+  for (std::size_t open = 0; (open = markdown.find(fence)) != std::string_view::npos;) {
+    const std::size_t close = markdown.find(fence, open + 1);
+    if (close == std::string_view::npos) break;
+    const std::string_view block = markdown.substr(open, close + fence.size() - open);
+    kept += markdown.substr(0, open);
+    kept += secret.quoted_in(essence(block)) ? "\n*This example comes with the solutions.*" : block;
+    markdown.remove_prefix(open + block.size());
+  }
+  return kept.append(markdown);
+}
+
+}  // namespace
 
 std::string essence(std::string_view text) {
   std::string kept;
@@ -56,18 +78,31 @@ bool Secret::given_away_by(std::string_view text_essence) const {
   return !runs_.empty() && 3 * runs_in(text_essence) >= 2 * runs_.size();
 }
 
-std::string without_quotations(std::string_view markdown, const Secret& secret) {
-  constexpr std::string_view fence = "\n```";
-  std::string kept;
-  for (std::size_t open = 0; (open = markdown.find(fence)) != std::string_view::npos;) {
-    const std::size_t close = markdown.find(fence, open + 1);
-    if (close == std::string_view::npos) break;
-    const std::string_view block = markdown.substr(open, close + fence.size() - open);
-    kept += markdown.substr(0, open);
-    kept += secret.quoted_in(essence(block)) ? "\n*This example comes with the solutions.*" : block;
-    markdown.remove_prefix(open + block.size());
+Secret secret_of(const course::Lesson& lesson) {
+  return {fs::exists(lesson.solution()) ? clean_text(read_file(lesson.solution())) : "",
+          clean_text(read_file(lesson.starter()))};
+}
+
+std::vector<std::string> cut_quotations(std::map<std::string, Secret> secrets, Files& files) {
+  for (const auto& [path, file] : files) {
+    if (!path.ends_with("/exercise.cpp")) continue;
+    const std::string known = essence(file.bytes);
+    for (auto& entry : secrets) entry.second.discount(known);
   }
-  return kept.append(markdown);
+  std::vector<std::string> cuts;
+  for (auto& [path, file] : files) {
+    const std::string text = essence(file.bytes);
+    for (const auto& [lesson, secret] : secrets) {
+      if (!secret.quoted_in(text)) continue;
+      if (path.ends_with(".md")) file.bytes = without_quotations(file.bytes, secret);
+      if (secret.quoted_in(essence(file.bytes))) {
+        throw Error(fmt::format(
+            "{} quotes the solution of {}: remove that, or release the solution", path, lesson));
+      }
+      cuts.push_back(fmt::format("Cut from {} a listing of the solution of {}.", path, lesson));
+    }
+  }
+  return cuts;
 }
 
 }  // namespace overlap::grade

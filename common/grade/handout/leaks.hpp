@@ -1,9 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "course/lesson.hpp"
+#include "grade/archive.hpp"
 
 namespace overlap::grade {
 
@@ -29,7 +33,11 @@ class Secret {
   std::vector<std::string> runs_;
 };
 
-/// With a note in place of each fenced block that quotes the secret.
-std::string without_quotations(std::string_view markdown, const Secret& secret);
+/// An empty one if its solution is not here.
+Secret secret_of(const course::Lesson& lesson);
+
+/// The last defence: searches every file for the secrets, which are by lesson, and puts a note in
+/// place of a page's listing. Returns a line for each cut. Throws Error for any other quotation.
+std::vector<std::string> cut_quotations(std::map<std::string, Secret> secrets, Files& files);
 
 }  // namespace overlap::grade

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cctype>
+#include <random>
 
 #include "course/text.hpp"
 #include "course/workspace.hpp"
 #include "grade/handout/course_tree.hpp"
 #include "grade/json_file.hpp"
-#include "process/installation.hpp"
+#include "view/text.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -15,12 +16,8 @@ namespace {
 constexpr std::string_view template_id = "99_template";
 constexpr int first_private_number = 33;
 
-std::string renamed(std::string text, const std::string& id) {
-  for (std::size_t at = 0; (at = text.find(template_id, at)) != std::string::npos;
-       at += id.size()) {
-    text.replace(at, template_id.size(), id);
-  }
-  return text;
+std::string renamed(std::string_view text, const std::string& id) {
+  return view::replace_all(text, template_id, id);
 }
 
 std::string new_id(const std::string& name, const std::vector<course::Lesson>& lessons) {
@@ -52,12 +49,12 @@ int new_lesson(const std::string& name, const fs::path& course_file) {
   const bool exists = fs::exists(path);
   const std::string id = new_id(name, find_course_file(exists ? path : "").lessons);
   auto settings = exists ? nlohmann::ordered_json::parse(read_text(path))
-                         : nlohmann::ordered_json{{"format", course::course_format}};
+                         : nlohmann::ordered_json{{"format", course::course_format},
+                                                  {"seed", std::random_device()()}};
   const fs::path root = path.parent_path() / settings.value("private_lessons", "private");
 
-  const fs::path source = process::installation().headers() / "grade/templates/lesson";
   Files files;
-  add_files(source, "", files);
+  add_files(templates() / "lesson", "", files);
   if (files.empty()) throw Error("a hand-out has no lesson template: use the instructor's copy");
   files[renamed("lessons/99_template/exercise.cpp", id)] =
       files.at("lessons/99_template/.starter.cpp");

@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include "course/check.hpp"
-#include "course/text.hpp"
 #include "course/verdict.hpp"
 #include "course/workspace.hpp"
 #include "grade/archive.hpp"
+#include "grade/points.hpp"
 #include "grade/result.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
+#include "view/text.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -24,31 +25,37 @@ std::string naming_its_lesson(std::string text, const std::string& lesson) {
 }  // namespace
 
 int submit(const Assignment& assignment, const fs::path& zip) {
-  if (lower_case(zip.extension().native()) != ".zip") throw Error("--out must end in .zip");
+  if (!is_zip(zip)) throw Error("--out must end in .zip");
   const course::Workspace workspace = course::find_workspace();
   Files files;
-  double total = 0;
+  std::vector<course::Attempt> attempts;
+  std::map<std::string, std::pair<double, std::string>> verdicts;
   for (const Task& task : assignment.tasks) {
     const course::Lesson& lesson = task.lesson;
     const fs::path exercise = workspace.exercise(lesson);
-    std::string verdict = lesson.id + ": no file";
-    double score = 0;
-    if (fs::exists(exercise)) {
-      const std::string text = read_file(exercise);
-      files["lessons/" + lesson.id + "/exercise.cpp"] = {naming_its_lesson(text, lesson.id)};
-      verdict = lesson.id + ": not started";
-      if (clean_text(text) != clean_text(read_file(lesson.starter()))) {
-        const course::LessonResult result = course::check(lesson, exercise, {.seed = task.seed});
-        verdict = course::verdict_line(result);
-        score = round_points(task.points * share_of(result));
-      }
-    }
-    total += score;
-    course::say(fmt::format("{:>5}/{:<4} {}\n", points_text(score), points_text(task.points),
-                            trimmed(verdict)));
+    const bool exists = fs::exists(exercise);
+    verdicts[lesson.id] = {0, lesson.id + (exists ? ": not started" : ": no file")};
+    if (!exists) continue;
+    const std::string text = clean_text(read_file(exercise));
+    files["lessons/" + lesson.id + "/exercise.cpp"] = {naming_its_lesson(text, lesson.id)};
+    if (text != clean_text(read_file(lesson.starter()))) attempts.push_back({&lesson, exercise});
   }
   if (files.empty()) throw Error("there is no exercise of " + assignment.name + " to pack");
+  // First, so that a set-up which cannot check keeps nobody from handing in.
   write_zip(zip, files);
+
+  course::check_all(
+      attempts, {.seed = assignment.tasks[0].seed},
+      [&](const course::Attempt& attempt, const course::LessonResult& result) {
+        verdicts[attempt.lesson->id] = {share_of(result), course::verdict_line(result)};
+      });
+  double total = 0;
+  for (const Task& task : assignment.tasks) {
+    const auto& [share, verdict] = verdicts[task.lesson.id];
+    total += round_points(task.points * share);
+    fmt::print("{:>5}/{:<4} {}\n", points_text(task.points * share), points_text(task.points),
+               view::trim(verdict));
+  }
   fmt::print("You would get {} of {}. Hand in {}\n", points_text(total),
              points_text(assignment.points()), zip.string());
   return 0;

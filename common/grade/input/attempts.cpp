@@ -10,7 +10,6 @@
 namespace overlap::grade {
 
 struct AttemptFinder::Claim {
-  const Source* source = nullptr;
   std::string by_marker;
   std::string by_path;
 
@@ -23,13 +22,11 @@ struct AttemptFinder::Claim {
   }
 };
 
-AttemptFinder::AttemptFinder(std::span<const course::Lesson> lessons,
-                             const Assignment& assignment) {
+AttemptFinder::AttemptFinder(std::span<const course::Lesson> lessons, const Assignment& assignment)
+    : one_lesson_(assignment.tasks.size() == 1) {
   for (const course::Lesson& lesson : lessons) {
-    known_.push_back(lesson.id);
     starters_[lesson.id] = sha256(clean_text(read_file(lesson.starter())));
   }
-  for (const Task& task : assignment.tasks) assigned_.push_back(task.lesson.id);
 }
 
 std::string AttemptFinder::lesson_in_name(const std::string& name) const {
@@ -41,7 +38,7 @@ std::string AttemptFinder::lesson_in_name(const std::string& name) const {
   if (words.starts_with("lesson")) {
     number = fmt::format("{:0>2}", words.substr(words.starts_with("lesson_") ? 7 : 6));
   }
-  for (const std::string& id : known_) {
+  for (const auto& [id, starter] : starters_) {
     if (words.find(id) != std::string::npos || words == id.substr(3) || number == id.substr(0, 2)) {
       return id;
     }
@@ -51,20 +48,20 @@ std::string AttemptFinder::lesson_in_name(const std::string& name) const {
 
 AttemptFinder::Claim AttemptFinder::claim_of(const Source& source) const {
   const fs::path path = source.path.substr(0, source.path.size() - source_ending(source.path));
-  Claim claim{.source = &source, .by_path = lesson_in_name(path.filename())};
+  Claim claim{.by_path = lesson_in_name(path.filename())};
   if (claim.by_path.empty()) claim.by_path = lesson_in_name(path.parent_path().filename());
   if (starters_.contains(source.marker)) claim.by_marker = source.marker;
   return claim;
 }
 
-Attempt AttemptFinder::choose(const std::string& lesson, const std::vector<Claim>& claims) const {
+Attempt AttemptFinder::find(const std::string& lesson, const std::vector<Source>& sources) const {
   const Source* starter = nullptr;
   std::map<std::string, const Source*> edited;
   std::vector<std::string> doubts;
   std::vector<const Source*> unplaced;
   bool in_its_place = false;
-  for (const Claim& claim : claims) {
-    const Source& source = *claim.source;
+  for (const Source& source : sources) {
+    const Claim claim = claim_of(source);
     if (claim.unplaced()) unplaced.push_back(&source);
     if (!claim.names(lesson)) continue;
     if (claim.torn()) {
@@ -81,7 +78,7 @@ Attempt AttemptFinder::choose(const std::string& lesson, const std::vector<Claim
   if (in_its_place) doubts.clear();
   if (edited.empty()) {
     for (const Source* source : unplaced) {
-      if (assigned_.size() == 1) {
+      if (one_lesson_) {
         edited.emplace(source->hash, source);
       } else {
         doubts.push_back(source->path + " does not say which lesson it answers");
@@ -91,7 +88,7 @@ Attempt AttemptFinder::choose(const std::string& lesson, const std::vector<Claim
   std::vector<std::string> paths;
   for (const auto& [hash, source] : edited) {
     paths.push_back(source->path);
-    if (!source->is_text) doubts.push_back(source->path + " is not UTF-8 text");
+    if (!source->is_text) doubts.push_back(source->path + " is not plain text");
   }
   std::sort(paths.begin(), paths.end());
   if (paths.size() > 1 || (!paths.empty() && !doubts.empty())) {
@@ -100,16 +97,6 @@ Attempt AttemptFinder::choose(const std::string& lesson, const std::vector<Claim
   if (!doubts.empty()) return {.doubt = fmt::format("{}", fmt::join(doubts, "; "))};
   const Source* chosen = edited.empty() ? starter : edited.begin()->second;
   return chosen == nullptr ? Attempt{} : Attempt{.path = chosen->path, .hash = chosen->hash};
-}
-
-std::vector<Attempt> AttemptFinder::find(const std::vector<Source>& sources) const {
-  std::vector<Claim> claims;
-  claims.reserve(sources.size());
-  for (const Source& source : sources) claims.push_back(claim_of(source));
-  std::vector<Attempt> attempts;
-  attempts.reserve(assigned_.size());
-  for (const std::string& lesson : assigned_) attempts.push_back(choose(lesson, claims));
-  return attempts;
 }
 
 }  // namespace overlap::grade

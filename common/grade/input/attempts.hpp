@@ -22,18 +22,15 @@ class AttemptFinder {
  public:
   AttemptFinder(std::span<const course::Lesson> lessons, const Assignment& assignment);
 
-  /// One for each task of the assignment.
-  [[nodiscard]] std::vector<Attempt> find(const std::vector<Source>& sources) const;
+  [[nodiscard]] Attempt find(const std::string& lesson, const std::vector<Source>& sources) const;
 
  private:
   struct Claim;
 
   [[nodiscard]] std::string lesson_in_name(const std::string& name) const;
   [[nodiscard]] Claim claim_of(const Source& source) const;
-  [[nodiscard]] Attempt choose(const std::string& lesson, const std::vector<Claim>& claims) const;
 
-  std::vector<std::string> known_;
-  std::vector<std::string> assigned_;
+  bool one_lesson_;  ///< The assignment has no other that a file could mean.
   std::map<std::string, std::string> starters_;  ///< Each lesson's starter's hash.
 };
 

@@ -5,17 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "grade/gradebook.hpp"
 #include "grade/input/submission.hpp"
 
 namespace overlap::grade {
 
 enum class System : std::uint8_t { folders, canvas, moodle };
-
-struct Student {
-  std::string id;  ///< Canvas's user id, Moodle's participant number, or the folder's name.
-  std::string name;
-  bool late = false;  ///< Canvas says so.
-};
 
 struct HandIn {
   Student student;

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "grade/csv.hpp"
+#include "grade/points.hpp"
 #include "trace/error.hpp"
-#include "trace/files.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -24,24 +26,27 @@ const Student& find_student(const std::vector<Student>& students, const std::str
   const auto is = [&](const std::string& text) {
     return text == name || spreadsheet_text(text) == name;
   };
+  const std::vector<std::string> words = words_of(name);
   std::vector<const Student*> namesakes;
+  std::vector<const Student*> alike;
   for (const Student& student : students) {
     if (is(student.id)) return student;
     if (is(student.name)) namesakes.push_back(&student);
+    if (!words.empty() && std::ranges::is_permutation(words, words_of(student.name))) {
+      alike.push_back(&student);
+    }
   }
+  if (namesakes.empty()) namesakes = alike;
   if (namesakes.size() == 1) return *namesakes.front();
   throw Error(fmt::format("{} called '{}': use the id column of grades.csv",
                           namesakes.empty() ? "no student is" : "several students are",
                           plain_line(name)));
 }
 
-Overrides read_overrides(const fs::path& path, const std::vector<Student>& students,
+Overrides read_overrides(const fs::path& out, const std::vector<Student>& students,
                          const Assignment& assignment) {
-  if (!fs::exists(path)) {
-    // With a byte-order mark, Excel saves it as UTF-8 again.
-    write_file(path, "\xEF\xBB\xBF" + csv_line({"student", "lesson", "score", "reason", "file"}));
-    return {};
-  }
+  const fs::path path = out / overrides_file;
+  if (!fs::exists(path)) return {};
   const auto is_header = [](const Row& row) {
     return find_column(row, {"student"}) && find_column(row, {"lesson"});
   };

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "grade/course_file.hpp"
-#include "grade/input/download.hpp"
+#include "grade/gradebook.hpp"
 
 namespace overlap::grade {
 
@@ -17,18 +17,18 @@ struct Override {
   std::string reason;
 };
 
-/// Stands in a lesson's place for the whole assignment.
-inline constexpr const char* whole_assignment = "total";
+inline constexpr const char* overrides_file = "overrides.csv";
 
 /// By student id and lesson id.
 using Overrides = std::map<std::pair<std::string, std::string>, Override>;
 
-/// Reads the table, or writes an empty one if there is none. Nothing else ever writes it.
-/// Throws Error for a row that names no student or lesson, or decides nothing.
-Overrides read_overrides(const fs::path& path, const std::vector<Student>& students,
+/// Those of the output folder. Throws Error for a row that names no student or lesson, or decides
+/// nothing.
+Overrides read_overrides(const fs::path& out, const std::vector<Student>& students,
                          const Assignment& assignment);
 
-/// By id, else by name. Throws Error if that is nobody, or more than one.
+/// By id, else by name, in any case and order of its words. Throws Error if that is nobody, or more
+/// than one.
 const Student& find_student(const std::vector<Student>& students, const std::string& name);
 
 }  // namespace overlap::grade

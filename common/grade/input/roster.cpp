@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "trace/error.hpp"
 
@@ -42,23 +41,41 @@ Student student_in(const Row& header, const Row& row, System system) {
     const std::optional<std::size_t> column = find_column(header, titles);
     return column ? plain_line(row[*column]) : "";
   };
-  if (system == System::moodle) return {trailing_digits(row[0]), plain_line(row[1])};
-  if (system == System::folders) return {cell(id_titles), cell(name_titles)};
+  if (system == System::moodle) {
+    return {trailing_digits(row[0]), plain_line(row[1]),
+            cell({"Status"}).find(" late") != std::string::npos};
+  }
+  if (system == System::folders) {
+    // A git classroom's roster has no login for a student who never joined.
+    return {cell(id_titles).empty() ? cell({"identifier"}) : cell(id_titles), cell(name_titles)};
+  }
   const bool split = find_column(header, {"LastName"}).has_value();
   return {cell({"ID"}),
           split ? cell({"LastName"}) + ", " + cell({"FirstName"}) : cell({"Student"})};
 }
 
-/// Moodle drops punctuation from file names, and unpacking may respell accents.
+/// Moodle drops punctuation from file names, and may put a group's name first.
 bool spells(const std::string& folder_name, const std::string& name) {
-  const std::string letters = lower_case(folder_name);
-  std::size_t at = 0;
-  for (const unsigned char c : lower_case(name)) {
-    if (std::isalnum(c) == 0) continue;
-    at = letters.find(static_cast<char>(c), at);
-    if (at++ == std::string::npos) return false;
+  const std::string letters = letters_of(folder_name);
+  const std::vector<std::string> words = words_of(name);
+  return std::all_of(words.begin(), words.end(), [&](const std::string& word) {
+    return letters.find(word) != std::string::npos;
+  });
+}
+
+/// Under anonymous marking a folder repeats the identifier, and the worksheet has no names.
+void name_the_anonymous(Roster& worksheet, Download& download) {
+  bool anonymous = false;
+  for (auto& [id, hand_in] : download.hand_ins) {
+    if (!worksheet.members.contains(id)) continue;
+    const std::string& identifier = worksheet.members.at(id).row[0];
+    if (letters_of(hand_in.student.name + id) != letters_of(identifier)) continue;
+    hand_in.student.name = identifier;
+    anonymous = true;
   }
-  return true;
+  for (auto& [id, member] : worksheet.members) {
+    if (anonymous) member.student.name = plain_line(member.row[0]);
+  }
 }
 
 /// A git classroom names each clone ASSIGNMENT-LOGIN.
@@ -117,6 +134,7 @@ Roster read_roster(const fs::path& path, const std::string& encoding, System sys
 
 std::vector<std::string> match_roster(Roster& roster, Download& download) {
   if (download.system == System::folders) file_under_folder_names(roster, download);
+  if (download.system == System::moodle) name_the_anonymous(roster, download);
   std::vector<std::string> strangers;
   for (auto& [id, hand_in] : download.hand_ins) {
     const auto member = roster.members.find(id);
@@ -124,19 +142,16 @@ std::vector<std::string> match_roster(Roster& roster, Download& download) {
       strangers.push_back(id);
       continue;
     }
-    const std::string& name = member->second.student.name;
-    if (download.system == System::moodle) {
-      // Under anonymous marking the folder repeats the identifier, and the worksheet has no names.
-      if (member->second.row[0].starts_with(hand_in.student.name)) continue;
-      // A group's number, or another assignment's, can equal some participant's.
-      if (!spells(hand_in.student.name, name)) {
-        throw Error(fmt::format(
-            "participant {} is {} in the download, but {} in the worksheet: both must come from "
-            "one assignment, without group submissions",
-            id, hand_in.student.name, name));
-      }
+    const Student& listed = member->second.student;
+    // A group's number, or another assignment's, can equal some participant's.
+    if (download.system == System::moodle && !spells(hand_in.student.name, listed.name)) {
+      throw Error(fmt::format(
+          "participant {} is {} in the download, but {} in the worksheet: both must come from "
+          "one assignment, without group submissions",
+          id, hand_in.student.name, listed.name));
     }
-    hand_in.student.name = name;
+    hand_in.student.name = listed.name;
+    hand_in.student.late |= listed.late;
   }
   return strangers;
 }

@@ -1,41 +1,35 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "grade/course_file.hpp"
 #include "grade/gradebook.hpp"
 #include "grade/input/roster.hpp"
 
 namespace overlap::grade {
 
-/// The file that Canvas or Moodle imports.
-///
-/// It has only students who handed in work and have a total, since an empty cell erases a grade in
-/// Canvas, and a zero for a student missing from a partial download would be wrong. With a roster,
-/// totals are scaled to what the assignment is worth there.
-class Import {
- public:
-  /// `column` titles the roster's column for the grade; empty for the usual one.
-  /// Throws Error if the roster lacks it.
-  Import(System system, const std::optional<Roster>& roster, const std::string& column,
-         const Assignment& assignment);
+/// The file of grades that Canvas or Moodle imports, scaled to what the assignment is worth there.
+struct Import {
+  std::string file_name;  ///< Empty for a class of folders.
+  std::vector<Row> head;  ///< Empty if the file cannot be made.
+  /// For a student with a total. Empty if their grade there must stay as it is.
+  std::function<std::optional<Row>(const Grade&)> row_of;
+  /// The name by which the system knows whose a feedback page is, if it takes a ZIP of them.
+  std::function<std::string(const Student&)> feedback_name;
+  std::string advice;  ///< What to do with it.
 
-  [[nodiscard]] std::string file_name() const;
+  /// Only students who handed in work and have a total, since an empty cell erases a grade in
+  /// Canvas, and a zero for a student missing from a partial download would be wrong.
+  [[nodiscard]] std::optional<Row> row(const Grade& grade) const;
   [[nodiscard]] std::string text(const Gradebook& gradebook) const;
-  /// What the instructor should know before uploading it.
-  [[nodiscard]] std::string advice() const;
-
- private:
-  void lay_out_canvas(const std::string& column, const std::string& assignment);
-  void lay_out_moodle(const std::string& column);
-  [[nodiscard]] std::optional<Row> row_of(const Grade& grade) const;
-
-  System system_;
-  const std::optional<Roster>& roster_;
-  Row header_;
-  std::size_t grade_column_ = 0;
-  double our_points_;
-  double their_points_;
 };
+
+/// `column` titles the roster's column for the grade; empty for the usual one. Throws Error if the
+/// roster lacks it. The roster must outlive the result.
+Import import_for(System system, const std::optional<Roster>& roster, const std::string& column,
+                  const Assignment& assignment);
 
 }  // namespace overlap::grade

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "grade/output/tables.hpp"
+#include "grade/points.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -64,7 +64,7 @@ std::string junit_xml(const Gradebook& gradebook, const Store& store) {
         "  <testsuite name=\"{}\" {}>\n    <properties><property name=\"id\" value=\"{}\"/>"
         "<property name=\"total\" value=\"{}\"/></properties>\n{}  </testsuite>\n",
         markup(grade.student.name), cases.counts(), markup(grade.student.id),
-        score_text(grade.total), cases.xml);
+        points_text(grade.total), cases.xml);
   }
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\" {}>\n{}</testsuites>\n",

@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
+#include <map>
 
-#include "grade/output/tables.hpp"
+#include "grade/csv.hpp"
+#include "grade/points.hpp"
+#include "view/text.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -67,7 +68,7 @@ std::string lesson_feedback(const Mark& mark, const Store& store) {
   const Result result = store.load(mark.provenance);
   return html + fmt::format("{}\n<pre>{}</pre>\n<p><small>{}: {}</small></p>\n", result.timeline,
                             markup(result.words), markup(mark.file),
-                            markup(provenance_text(mark.provenance)));
+                            markup(mark.provenance.text()));
 }
 
 std::string student_row(const Grade& grade) {
@@ -75,7 +76,7 @@ std::string student_row(const Grade& grade) {
   for (const std::string& note : grade.notes()) notes += markup(note) + "<br>";
   return html_row({fmt::format(R"(<a href="feedback/{}">{}</a>)", feedback_file_name(grade.student),
                                markup(grade.student.name)),
-                   score_text(grade.total), grade.status(), notes});
+                   points_text(grade.total), grade.status(), notes});
 }
 
 std::string lesson_row(const Gradebook& gradebook, std::size_t index) {
@@ -121,24 +122,16 @@ std::string fault_rows(const Gradebook& gradebook, const Store& store) {
 
 }  // namespace
 
-std::string provenance_text(const Provenance& provenance) {
-  std::string parameters;
-  for (const auto& [name, value] : provenance.parameters) {
-    parameters += fmt::format(", {} {}", name, value);
-  }
-  return fmt::format("version {}, seed {}, profile {}{}, source {}", provenance.version,
-                     provenance.seed, provenance.profile, parameters, provenance.source);
-}
-
 std::string feedback_file_name(const Student& student) {
+  std::string name;
   const std::string whole =
-      student.name == student.id ? student.id : student.name + '_' + student.id;
-  std::string safe = lower_case(whole.substr(0, 60));
-  std::replace_if(
-      safe.begin(), safe.end(), [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; },
-      '_');
-  if (safe.starts_with('-')) safe[0] = '_';
-  return (safe == student.id ? safe : safe + '.' + sha256(student.id).substr(0, 8)) + ".html";
+      student.name == student.id ? student.id : student.name + ' ' + student.id;
+  for (const std::string& word : words_of(whole)) {
+    if (name.size() + word.size() < 100) name += (name.empty() ? "" : "_") + word;
+  }
+  if (name.empty()) name = "student";
+  const bool plain = name == view::replace_all(student.id, "-", "_") && student.name == student.id;
+  return (plain ? student.id : name + '.' + sha256(student.id).substr(0, 8)) + ".html";
 }
 
 std::string feedback_page(const Gradebook& gradebook, const Grade& grade, const Store& store) {

@@ -15,7 +15,4 @@ std::string feedback_page(const Gradebook& gradebook, const Grade& grade, const 
 /// For the instructor: who needs a decision, each lesson's scores, and the commonest faults.
 std::string summary_page(const Gradebook& gradebook, const Store& store);
 
-/// "version 0.1.0+3f2a..., seed 1, profile sim, source 9c41..."
-std::string provenance_text(const Provenance& provenance);
-
 }  // namespace overlap::grade

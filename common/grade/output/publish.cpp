@@ -1,10 +1,12 @@
 #include "grade/output/publish.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "grade/input/overrides.hpp"
 #include "grade/output/junit.hpp"
 #include "grade/output/pages.hpp"
-#include "grade/output/tables.hpp"
+#include "grade/points.hpp"
 #include "trace/files.hpp"
 
 namespace overlap::grade {
@@ -12,24 +14,55 @@ namespace {
 
 constexpr const char* gradebook_file = "gradebook.json";
 
-void write_feedback(const Gradebook& gradebook, const std::optional<Gradebook>& previous,
-                    const Store& store) {
-  const fs::path folder = store.folder() / "feedback";
-  if (previous) {
-    for (const Grade& grade : previous->grades)
-      fs::remove(folder / feedback_file_name(grade.student));
-  }
-  for (const Grade& grade : gradebook.grades) {
-    write_file(folder / feedback_file_name(grade.student), feedback_page(gradebook, grade, store));
-  }
+/// Returns where the file went, if it is neither the last run's nor this one's.
+fs::path rescue(const fs::path& table, const Gradebook& gradebook,
+                const std::optional<Gradebook>& previous) {
+  if (!fs::exists(table)) return {};
+  const std::string hash = sha256(read_file(table));
+  if (hash == gradebook.table_hash || (previous && hash == previous->table_hash)) return {};
+  fs::path copy = table.parent_path() / fmt::format("grades.edited-{}.csv", hash.substr(0, 8));
+  fs::rename(table, copy);
+  return copy;
 }
 
-void append_changes(const fs::path& path, const std::vector<Row>& changes) {
+void append_changes(const fs::path& path, unsigned run, const std::vector<Change>& changes) {
   std::string table = fs::exists(path)
                           ? read_file(path)
                           : csv_line({"run", "student", "id", "lesson", "before", "after", "why"});
-  for (const Row& row : changes) table += csv_line(row);
+  for (const Change& change : changes) {
+    table += csv_line({std::to_string(run), change.student.name, change.student.id, change.lesson,
+                       points_text(change.before), points_text(change.after), change.why});
+  }
   write_file(path, table);
+}
+
+/// A page from an earlier run may show a grade that no longer stands.
+void remove_pages(const fs::path& folder) {
+  std::error_code missing;
+  for (const fs::path& page : fs::directory_iterator(folder, missing)) {
+    if (page.extension() == ".html") fs::remove(page);
+  }
+}
+
+void write_feedback(const Gradebook& gradebook, const Store& store, const Import& import) {
+  const fs::path zip = store.folder() / "feedback.zip";
+  Files to_upload;
+  for (const Grade& grade : gradebook.grades) {
+    const std::string page = feedback_page(gradebook, grade, store);
+    write_file(store.folder() / "feedback" / feedback_file_name(grade.student), page);
+    if (import.feedback_name && import.row(grade)) {
+      to_upload[import.feedback_name(grade.student)] = {page};
+    }
+  }
+  if (import.feedback_name) write_zip(zip, to_upload);
+}
+
+void write_import(const Gradebook& gradebook, const fs::path& out, const Import& import) {
+  if (!import.head.empty()) {
+    write_file(out / import.file_name, import.text(gradebook));
+  } else if (!import.file_name.empty()) {
+    fs::remove(out / import.file_name);
+  }
 }
 
 }  // namespace
@@ -39,30 +72,42 @@ std::optional<Gradebook> previous_gradebook(const fs::path& out) {
   return load_gradebook(out / gradebook_file);
 }
 
+std::string grades_csv(const Gradebook& gradebook) {
+  Row header{"student", "id", "total", "max", "status"};
+  for (const Mark& mark : gradebook.grades.at(0).marks) header.push_back(mark.provenance.lesson);
+  header.emplace_back("notes");
+  std::string table = csv_line(header);
+  for (const Grade& grade : gradebook.grades) {
+    Row row{grade.student.name, grade.student.id, points_text(grade.total),
+            points_text(gradebook.points), grade.status()};
+    for (const Mark& mark : grade.marks) row.push_back(points_text(mark.score));
+    row.push_back(fmt::format("{}", fmt::join(grade.notes(), " | ")));
+    table += csv_line(row);
+  }
+  return table;
+}
+
 Published publish(Gradebook gradebook, const std::optional<Gradebook>& previous, const Store& store,
                   const Import& import) {
   const fs::path& out = store.folder();
-  const fs::path table_file = out / "grades.csv";
   const std::string table = grades_csv(gradebook);
   gradebook.table_hash = sha256(table);
-  Published published;
-  if (fs::exists(table_file)) {
-    const std::string hash = sha256(read_file(table_file));
-    if (hash != gradebook.table_hash && !(previous && hash == previous->table_hash)) {
-      published.rescued = out / fmt::format("grades.edited-{}.csv", hash.substr(0, 8));
-      fs::rename(table_file, published.rescued);
-    }
-  }
+  Published published{.rescued = rescue(out / "grades.csv", gradebook, previous)};
   if (previous) {
     gradebook.run = previous->run + 1;
-    published.changes = changes_between(*previous, gradebook);
-    append_changes(out / "changes.csv", published.changes);
+    published.changes = changes_between(previous->grades, gradebook.grades);
+    append_changes(out / "changes.csv", gradebook.run, published.changes);
+    remove_pages(out / "feedback");
   }
-  write_feedback(gradebook, previous, store);
+  if (!fs::exists(out / overrides_file)) {
+    // With a byte-order mark, Excel saves it as UTF-8 again.
+    write_file(out / overrides_file, "\uFEFFstudent,lesson,score,reason,file\n");
+  }
+  write_feedback(gradebook, store, import);
   write_file(out / "summary.html", summary_page(gradebook, store));
   write_file(out / "junit.xml", junit_xml(gradebook, store));
-  if (!import.file_name().empty()) write_file(out / import.file_name(), import.text(gradebook));
-  write_file(table_file, table);
+  write_import(gradebook, out, import);
+  write_file(out / "grades.csv", table);
   // Last, so that after a kill the next run still lists every change.
   save(gradebook, out / gradebook_file);
   return published;

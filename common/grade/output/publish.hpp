@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "grade/output/changes.hpp"
 #include "grade/output/imports.hpp"
 
 namespace overlap::grade {
@@ -11,12 +12,15 @@ namespace overlap::grade {
 /// The last gradebook in the folder, if there is one.
 std::optional<Gradebook> previous_gradebook(const fs::path& out);
 
+/// grades.csv: a row a student, a column a lesson.
+std::string grades_csv(const Gradebook& gradebook);
+
 struct Published {
-  std::vector<Row> changes;
+  std::vector<Change> changes;
   fs::path rescued;  ///< Where a grades.csv that someone had edited went.
 };
 
-/// Writes every output into the store's folder.
+/// Writes every output into the store's folder, and an empty overrides.csv if there is none.
 Published publish(Gradebook gradebook, const std::optional<Gradebook>& previous, const Store& store,
                   const Import& import);
 

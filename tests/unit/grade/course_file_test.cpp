@@ -1,3 +1,4 @@
+#include "course/check.hpp"
 #include "unit/grade/fixtures.hpp"
 
 namespace overlap::grade {
@@ -32,6 +33,11 @@ TEST_F(CourseFiles, NotepadsMarkAndLineEndingsChangeNothing) {
                 .tasks[0]
                 .seed,
             9);
+  EXPECT_EQ(course(utf16(u"{\"format\": 1, \"seed\": 9}")).assignment("").tasks[0].seed, 9);
+}
+
+TEST_F(CourseFiles, GradingNeverDefaultsToTheSeedThatStudentsPractiseWith) {
+  EXPECT_NE(course().assignment("").tasks[0].seed, course::CheckOptions{}.seed);
 }
 
 TEST_F(CourseFiles, AFaultIsNamed) {
@@ -44,7 +50,9 @@ TEST_F(CourseFiles, AFaultIsNamed) {
       {R"({"format": 1, "seed": -1})", "whole number"},
       {R"({"format": 1, "private_lessons": "nowhere"})", "holds no lessons"},
       {"{\"format\": 1,\n}", "line 2"},
-      {std::string("\xFF\xFE{\0}\0", 6), "not UTF-8"},
+      {"{\"format\": 1, \"released\": [\"\xDC"
+       "bung\"]}",
+       "not UTF-8"},
       {with_lessons("[3]"), "unknown lesson '3'"},
       {with_lessons("[1, 1]"), "assigned twice"},
       {with_lessons("[]"), "no lesson with points"},

@@ -30,6 +30,12 @@ std::string error_of(Call call) {
   return "no error";
 }
 
+/// As Notepad's "Unicode" and Excel's "Unicode Text" save it.
+inline std::string utf16(const std::u16string& text) {
+  const std::u16string marked = u'\uFEFF' + text;
+  return {reinterpret_cast<const char*>(marked.data()), 2 * marked.size()};
+}
+
 inline std::string exercise(const std::string& lesson, const std::string& body = "mine();") {
   return "// lesson: " + lesson + "\nvoid exercise() {\n  " + body + "\n}\n";
 }

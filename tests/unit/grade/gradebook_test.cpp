@@ -1,7 +1,7 @@
+#include "grade/marker.hpp"
 #include "grade/output/junit.hpp"
 #include "grade/output/pages.hpp"
 #include "grade/output/publish.hpp"
-#include "grade/output/tables.hpp"
 #include "unit/grade/fixtures.hpp"
 
 namespace overlap::grade {
@@ -11,19 +11,18 @@ namespace {
 class Gradebooks : public SmallCourse {
  protected:
   Gradebook grade(const Failures& failures = {}) {
-    download_ = read_download(at("class"), store_.sources());
+    Download download = read_download(at("class"), store_.sources());
+    std::optional<Roster> roster;
     if (fs::exists(at("roster.csv"))) {
-      roster_ = read_roster(at("roster.csv"), encoding_, download_.system);
-      match_roster(*roster_, download_);
+      roster = read_roster(at("roster.csv"), encoding_, download.system);
     }
-    std::vector<Student> students;
-    for (const auto& entry : download_.hand_ins) students.push_back(entry.second.student);
+    list_ = list_class(std::move(download), roster, recorded_);
     const Assignment& assignment = course_.assignments[0];
-    const Overrides overrides = read_overrides(at("overrides.csv"), students, assignment);
-    const Marker marker(course_.lessons, assignment);
+    const Marker marker(course_.lessons, assignment,
+                        read_overrides(at(""), list_.students, assignment));
     Gradebook book{.assignment = assignment.name, .points = assignment.points()};
-    for (const auto& entry : download_.hand_ins) {
-      book.grades.push_back(marker.choose_files(entry.second, overrides));
+    for (const Student& student : list_.students) {
+      book.grades.push_back(marker.choose_files(student, list_));
     }
     for (const Provenance& provenance : wanted_results(book.grades)) {
       store_.save({provenance,
@@ -33,12 +32,12 @@ class Gradebooks : public SmallCourse {
                    message_,
                    message_});
     }
-    for (Grade& one : book.grades) score(one, store_, failures, overrides);
+    for (Grade& one : book.grades) marker.score(one, store_, failures);
     return book;
   }
 
   Import import(const std::string& column = "") {
-    return {download_.system, roster_, column, course_.assignments[0]};
+    return import_for(list_.download.system, list_.roster, column, course_.assignments[0]);
   }
 
   std::string import_text(const std::string& column = "") {
@@ -48,8 +47,8 @@ class Gradebooks : public SmallCourse {
 
   CourseFile course_ = course();
   Store store_{at("out")};
-  Download download_;
-  std::optional<Roster> roster_;
+  ClassList list_;
+  std::vector<Grade> recorded_;
   std::string encoding_ = "UTF-8";
   double share_ = 0.5;
   std::string message_ = "=1+1 <script>\x1b\xff";
@@ -89,7 +88,8 @@ TEST_F(Gradebooks, NamesAndMessagesStayText) {
       EXPECT_THAT(page, Not(HasSubstr(raw)));
   }
   EXPECT_THAT(feedback_file_name({"../a b", "../a b"}),
-              testing::MatchesRegex("___a_b\\.[0-9a-f]{8}\\.html"));
+              testing::MatchesRegex("a_b\\.[0-9a-f]{8}\\.html"));
+  EXPECT_THAT(feedback_file_name({"7", "李, Jörg"}), testing::StartsWith("李_jorg_7."));
   EXPECT_NE(feedback_file_name({"Ada", "Ada"}), feedback_file_name({"ada", "ada"}));
 }
 
@@ -106,8 +106,9 @@ TEST_F(Gradebooks, AnOverrideSurvivesARegradeThatListsItsChanges) {
   course_.assignments[0].tasks[1].seed = 2;
   const Gradebook after = grade();
   const Published published = publish(after, previous_gradebook(at("out")), store_, import());
-  EXPECT_THAT(published.changes, ElementsAre(Row{"2", "ada", "ada", "02_second", "5", "10", "seed"},
-                                             Row{"2", "ada", "ada", "total", "12.5", "17.5", ""}));
+  EXPECT_EQ(read_file(at("out/changes.csv")),
+            "run,student,id,lesson,before,after,why\n2,ada,ada,02_second,5,10,seed\n"
+            "2,ada,ada,total,12.5,17.5,\n");
   EXPECT_EQ(read_file(published.rescued), "typed by hand");
 }
 
@@ -142,7 +143,9 @@ TEST_F(Gradebooks, ARosterReadsTheSameHoweverItWasSaved) {
     put("roster.csv", text);
     EXPECT_EQ(grade().grades[0].student.name, "Li, Zoë") << text;
   }
-  put("roster.csv", "login,name\nzoe-l,Zo\xEB\n");
+  put("roster.csv", utf16(u"login\tname\r\nzoe-l\tLi, Zoë\r\n"));
+  EXPECT_EQ(grade().grades[0].student.name, "Li, Zoë");
+  put("roster.csv", "login,name\rzoe-l,Zo\xEB\r");
   EXPECT_THAT(error_of([&] { grade(); }), HasSubstr("roster.csv:2: this is not UTF-8"));
   encoding_ = "windows-1252";
   EXPECT_EQ(grade().grades[0].student.name, "Zoë");
@@ -151,14 +154,14 @@ TEST_F(Gradebooks, ARosterReadsTheSameHoweverItWasSaved) {
 TEST_F(Gradebooks, CanvasGetsItsOwnColumnAtItsOwnWorth) {
   put("class/lizoe_11_900_a.cpp", exercise("01_first"));
   const std::string start = "Student,ID,SIS User ID,SIS Login ID,Section,";
-  EXPECT_EQ(import_text(), start + "hw\nPoints Possible,,,,,20\nlizoe,11,,,,5\n");
-  EXPECT_THAT(import_text("Final Score"), HasSubstr(",Final-Score\n"));
+  EXPECT_EQ(import_text(), start + "hw (out of 20)\nPoints Possible,,,,,20\nlizoe,11,,,,5\n");
+  EXPECT_THAT(import_text("Final Score"), HasSubstr(",Final-Score "));
   put("roster.csv", start +
                         "Quiz (7),HW (8),Current Score\n,,,,,,Manual Posting,\n"
                         "    Points Possible,,,,,5.00,100.00,(read only)\n"
                         "\"Li, Zoë\",11,s1,zl,A,4,,80\nAbsent,12,s2,ab,A,3,,60\n");
   EXPECT_EQ(import_text(), start + "HW (8)\nPoints Possible,,,,,100\n\"Li, Zoë\",11,,,,25\n");
-  EXPECT_THAT(error_of([&] { import("Essay"); }), HasSubstr("0 columns called 'Essay'"));
+  EXPECT_THAT(error_of([&] { import("Essay"); }), HasSubstr("no column called 'Essay'"));
   put("roster.csv", start + "HW (8)\nLi,11,,,,\n");
   EXPECT_THAT(error_of([&] { import_text(); }), HasSubstr("Points Possible"));
   put("roster.csv", start + "HW (8)\nLi,11.0,,,,\n");
@@ -167,8 +170,6 @@ TEST_F(Gradebooks, CanvasGetsItsOwnColumnAtItsOwnWorth) {
 
 TEST_F(Gradebooks, MoodleGetsItsWorksheetBack) {
   put("class/Zoë ONeil_41_assignsubmission_file/a.cpp", exercise("01_first"));
-  EXPECT_THAT(import_text(),
-              HasSubstr("\nParticipant 41,Zoë ONeil,5,20,-,\"Overlap: 01_first 5/10;"));
   const std::string header = "ID,Name,Status,Bewertung,Bestwertung,Zuletzt geändert,Kommentar\n";
   put("roster.csv", header + "Teilnehmer/in41,Zoë O'Neil,ok,,\"100,00\",-,gut\n");
   EXPECT_THAT(error_of([&] { import_text(); }), HasSubstr("--column"));
@@ -176,6 +177,118 @@ TEST_F(Gradebooks, MoodleGetsItsWorksheetBack) {
             header + "Teilnehmer/in41,Zoë O'Neil,ok,25,\"100,00\",-,gut\n");
   put("roster.csv", header + "Teilnehmer/in41,Ada King,ok,,100,-,\n");
   EXPECT_THAT(error_of([&] { grade(); }), HasSubstr("Ada King in the worksheet"));
+}
+
+TEST_F(Gradebooks, CanvasColumnsAreFoundAsPeopleTitleThem) {
+  put("class/lizoe_11_900_a.cpp", exercise("01_first"));
+  const auto column_for = [&](const std::string& title, const std::string& named = "") {
+    put("roster.csv", "Student,ID,Section," + title + "\nPoints Possible,,,40\nLi,11,A,\n");
+    return import_text(named);
+  };
+  EXPECT_THAT(column_for("H W (8)"), AllOf(HasSubstr(",H W (8)\n"), HasSubstr(",10\n")));
+  EXPECT_THAT(column_for("hw (out of 20) (8)"), HasSubstr(",hw (out of 20) (8)\n"));
+  EXPECT_THAT(column_for("Final Grade Lab (8)", "final grade lab"),
+              HasSubstr(",Final-Grade Lab (8)\n"));
+}
+
+TEST_F(Gradebooks, CanvasKeepsAStudentExcused) {
+  put("class/li_11_900_a.cpp", exercise("01_first"));
+  put("class/king_12_901_a.cpp", exercise("01_first"));
+  put("roster.csv", "Student,ID,Section,hw (8)\nPoints Possible,,,20\nLi,11,A,EX\nKing,12,A,3\n");
+  EXPECT_THAT(import_text(), AllOf(HasSubstr("King,12,,,,5"), Not(HasSubstr("Li,"))));
+}
+
+TEST_F(Gradebooks, ALinkOrAReportWaitsForADecision) {
+  put("class/ada_1_link.html", "<a href=elsewhere>");
+  put("class/bob_2_900_report.pdf", "%PDF");
+  put("class/cy_3_901_last_week.cpp", exercise("10_tenth"));
+  for (const Grade& one : grade().grades) EXPECT_FALSE(one.total) << one.student.name;
+  put("overrides.csv", "student,lesson,score\nada,total,0\nbob,1,4\n");
+  EXPECT_THAT(import_text(), AllOf(HasSubstr("ada,1,,,,0\nbob,2,,,,4\n"), Not(HasSubstr("cy,"))));
+}
+
+constexpr const char* worksheet =
+    "Identifier,Full name,Status,Grade,Maximum grade,Last modified (grade),Feedback comments\n";
+
+TEST_F(Gradebooks, MoodleGetsGradesOnlyWithItsWorksheet) {
+  put("class/Ada King_41_assignsubmission_file/a.cpp", exercise("01_first"));
+  put("roster.csv", std::string(worksheet) +
+                        "Participant 41,Ada King,Submitted for grading - 3 mins late,,100,-,\n");
+  put("overrides.csv", "student,lesson,score\n41,total,21\n");
+  Gradebook book = grade();
+  EXPECT_TRUE(book.grades[0].student.late);
+  publish(book, std::nullopt, store_, import());
+  EXPECT_THAT(read_file(at("out/moodle.csv")), HasSubstr(",100,100,-,\"Overlap: 01_first 5/10;"));
+  std::vector<std::string> pages;
+  walk(at("out/feedback.zip"), [&](const Entry& entry) {
+    pages.push_back(entry.path);
+    return true;
+  });
+  EXPECT_THAT(pages, ElementsAre("Participant_41_assignsubmission_file_feedback.html"));
+
+  fs::remove(at("roster.csv"));
+  book = grade();
+  publish(book, previous_gradebook(at("out")), store_, import());
+  EXPECT_FALSE(fs::exists(at("out/moodle.csv")));
+  EXPECT_THAT(import().advice, HasSubstr("--roster"));
+}
+
+TEST_F(Gradebooks, AMoodleGroupIsNeverTakenForAParticipant) {
+  put("class/第一组_41_assignsubmission_file/a.cpp", exercise("01_first"));
+  put("roster.csv", std::string(worksheet) + "Participant 41,李明,Submitted,,100,-,\n");
+  EXPECT_THAT(error_of([&] { grade(); }), HasSubstr("group submissions"));
+}
+
+TEST_F(Gradebooks, AnonymousMarkingNamesEveryoneByNumber) {
+  put("class/Participant_41_assignsubmission_file/a.cpp", exercise("01_first"));
+  put("roster.csv",
+      "Identifier,Status,Grade,Maximum grade,Last modified (grade)\n"
+      "Participant 41,Submitted,,100,-\nParticipant 42,No submission,,100,-\n");
+  EXPECT_THAT(grades_csv(grade()),
+              AllOf(HasSubstr("\nParticipant 41,41,5,"), HasSubstr("\nParticipant 42,42,0,")));
+}
+
+TEST_F(Gradebooks, AStudentWhoNeverJoinedTheGitClassroomIsListed) {
+  put("class/hw-ada/a.cpp", exercise("01_first"));
+  put("roster.csv", "identifier,github_username,github_id,name\nAda K,ada,1,\nBob L,,,\n");
+  EXPECT_THAT(grades_csv(grade()), HasSubstr("\nBob L,Bob L,0,20,nothing handed in"));
+}
+
+TEST_F(Gradebooks, LateWorkAloneLeavesTheOthersTheirGrades) {
+  for (const char* name : {"hw-ada", "hw-cy", "hw-eve"}) {
+    put(std::string("class/") + name + "/a.cpp", exercise("01_first"));
+  }
+  put("roster.csv", "login\nada\nbob\ncy\neve\n");
+  put("overrides.csv", "student,lesson,score\nhw-ada,2,1\n");
+  recorded_ = grade().grades;
+
+  fs::remove_all(at("class"));
+  put("class/late-bob/a.cpp", exercise("01_first"));
+  put("class/late-cy/a.cpp", exercise("02_second"));
+  put("roster.csv", "login\nada\nbob\ncy\n");
+  share_ = 1;
+  EXPECT_EQ(grades_csv(grade()),
+            "student,id,total,max,status,01_first,02_second,notes\n"
+            "ada,hw-ada,11,20,incomplete,10,1,02 missing | 02 overridden: \n"
+            "bob,late-bob,10,20,incomplete,10,0,02 missing\n"
+            "cy,late-cy,10,20,incomplete,0,10,01 missing\n");
+  put("overrides.csv", "student,lesson,file\nhw-ada,1,b.cpp\n");
+  EXPECT_THAT(error_of([&] { grade(); }), HasSubstr("grade the download that holds ada's work"));
+}
+
+TEST_F(Gradebooks, AStudentsPageKeepsTheSeedSecret) {
+  put("class/ada/a.cpp", exercise("01_first"));
+  course_.assignments[0].tasks[0].seed = 987654321;
+  const Gradebook book = grade();
+  EXPECT_THAT(feedback_page(book, book.grades[0], store_), Not(HasSubstr("987654321")));
+}
+
+TEST(Students, AreFoundAsAnInstructorTypesThem) {
+  const std::vector<Student> students{{"1", "Müller, Jörg"}, {"2", "Li, Ann"}, {"3", "Ann, Li"}};
+  EXPECT_EQ(find_student(students, "jorg müller").id, "1");
+  EXPECT_EQ(find_student(students, "Ann, Li").id, "3");
+  EXPECT_THAT(error_of([&] { find_student(students, "Ann Li"); }), HasSubstr("several"));
+  EXPECT_THAT(error_of([&] { find_student(students, "Müller"); }), HasSubstr("no student"));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "grade/handout/leaks.hpp"
-#include "grade/handout/student_export.hpp"
+#include "grade/handout/selection.hpp"
 #include "grade/handout/update.hpp"
+#include "grade/manifest.hpp"
 #include "unit/grade/fixtures.hpp"
 
 namespace overlap::grade {
@@ -9,8 +10,7 @@ namespace {
 using HandOuts = SmallCourse;
 
 Selection by_text(const CourseFile& course) {
-  return select_lessons(course,
-                        [](const fs::path&, const std::vector<const Task*>&) { return ""; });
+  return select_lessons(course, [](const fs::path&, const Task&) { return false; });
 }
 
 constexpr const char* answer =
@@ -21,9 +21,18 @@ TEST(Leaks, AQuotationIsFoundInADiffAndInJson) {
   EXPECT_TRUE(secret.quoted_in(essence(
       R"("+Lane\u003c> lanes[3]; // three\n+for(auto chunk: all){\n+deal(chunk);}\n+flush_all();")")));
   EXPECT_FALSE(secret.quoted_in(essence("Call flush_all(); then wait_all();")));
-  EXPECT_EQ(without_quotations(std::string("A\n```\nkept\n```\nB\n```cpp\n") + answer + "```\nC\n",
-                               secret),
+  Files files{{"page.md", {std::string("A\n```\nkept\n```\nB\n```cpp\n") + answer + "```\nC\n"}}};
+  EXPECT_EQ(cut_quotations({{"01_first", secret}}, files).size(), 1);
+  EXPECT_EQ(files["page.md"].bytes,
             "A\n```\nkept\n```\nB\n*This example comes with the solutions.*\nC\n");
+}
+
+TEST(Leaks, ALessonsOwnNotesAreSearchedToo) {
+  Files files{{"lessons/01_first/notes", {answer}}};
+  EXPECT_THAT(error_of([&] {
+                cut_quotations({{"01_first", Secret(answer, "")}}, files);
+              }),
+              HasSubstr("notes quotes the solution"));
 }
 
 TEST_F(HandOuts, AStarterThatHoldsAnEarlierSolutionWaitsForItsRelease) {
@@ -36,9 +45,35 @@ TEST_F(HandOuts, AStarterThatHoldsAnEarlierSolutionWaitsForItsRelease) {
   EXPECT_EQ(early.assignments.size(), 2);
   EXPECT_THAT(early.remarks, ElementsAre(HasSubstr("Held back b")));
   EXPECT_EQ(by_text(course(R"({"format": 1, "released": ["a"], )" + two)).assignments.size(), 3);
-  EXPECT_THAT(
-      by_text(course()).remarks,
-      ElementsAre(HasSubstr("starter of 02_second holds most of the solution of 01_first")));
+}
+
+TEST_F(HandOuts, AGiveawayThatWaitingCannotCureIsRefused) {
+  put("course/solutions/01_first/exercise.cpp", exercise("01_first", answer));
+  put("course/lessons/02_second/.starter.cpp", exercise("02_second", answer));
+  const auto assigning = [&](const std::string& assignments) {
+    return error_of(
+        [&] { by_text(course(R"({"format": 1, "assignments": )" + assignments + "}")); });
+  };
+  for (const char* assignments :
+       {R"([{"name": "a", "lessons": [1, 2]}])",
+        R"([{"name": "a", "lessons": [2]}, {"name": "b", "lessons": [1]}])"}) {
+    EXPECT_THAT(assigning(assignments),
+                HasSubstr("starter of 02_second holds most of the solution of 01_first"));
+  }
+  EXPECT_EQ(assigning(R"([{"name": "a", "lessons": [{"lesson": 1, "points": 0}, 2]}])"),
+            "no error");
+  EXPECT_EQ(assigning("[]"), "no error");
+}
+
+TEST_F(HandOuts, AReleasedSolutionWaitsWhileItEarnsPointsElsewhere) {
+  const fs::path solution = put("course/solutions/10_tenth/exercise.cpp", exercise("10_tenth"));
+  const CourseFile file = course(
+      R"({"format": 1, "released": [10], "assignments": [{"name": "a", "lessons": [1, 10]}]})");
+  EXPECT_THAT(by_text(file).solutions, ElementsAre("10_tenth"));
+  const Selection selection =
+      select_lessons(file, [&](const fs::path& source, const Task&) { return source == solution; });
+  EXPECT_THAT(selection.solutions, IsEmpty());
+  EXPECT_THAT(selection.remarks, ElementsAre(HasSubstr("earns points in 01_first")));
 }
 
 TEST_F(HandOuts, AnUpdateNeverTouchesAStudentsWork) {
@@ -63,7 +98,7 @@ TEST_F(HandOuts, AnUpdateNeverTouchesAStudentsWork) {
                  at("newer"));
   shell("tar czf newer.tgz newer");
   for (const char* source : {"newer.tgz", "newer"}) {
-    update(at(source), at("mine"));
+    apply_hand_out(read_hand_out(at(source)), at("mine"));
     for (const char* name : {"both", "only_mine", "gone_mine", "clash"}) {
       EXPECT_EQ(read_file(at("mine") / name), "my work") << name;
     }
@@ -75,15 +110,13 @@ TEST_F(HandOuts, AnUpdateNeverTouchesAStudentsWork) {
   }
 }
 
-TEST_F(HandOuts, ADamagedHandOutChangesNothing) {
-  apply_hand_out({{"a", {"old"}}, {"b", {"old"}}}, at("mine"));
+TEST_F(HandOuts, ADamagedHandOutIsRefusedWhole) {
   apply_hand_out({{"a", {"new"}}, {"b", {"new"}}}, at("newer"));
   fs::remove(at("newer/b"));
-  EXPECT_THAT(error_of([&] { update(at("newer"), at("mine")); }), HasSubstr("b is missing"));
+  EXPECT_THAT(error_of([&] { read_hand_out(at("newer")); }), HasSubstr("b is missing"));
   put("newer/.handout.json", R"({"format": 1, "files": {"../a": ""}})");
-  EXPECT_THAT(error_of([&] { update(at("newer"), at("mine")); }), HasSubstr("outside"));
-  EXPECT_THAT(error_of([&] { update(at("course"), at("mine")); }), HasSubstr("no hand-out"));
-  EXPECT_EQ(read_file(at("mine/a")), "old");
+  EXPECT_THAT(error_of([&] { read_hand_out(at("newer")); }), HasSubstr("outside"));
+  EXPECT_THAT(error_of([&] { read_hand_out(at("course")); }), HasSubstr("no hand-out"));
 }
 
 }  // namespace

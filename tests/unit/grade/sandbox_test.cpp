@@ -1,4 +1,4 @@
-#include "grade/sandbox.hpp"
+#include "grade/checking/sandbox.hpp"
 
 #include <sys/mount.h>
 

@@ -15,7 +15,9 @@ class Submissions : public SmallCourse {
   std::vector<Attempt> attempts(const Submission& submission) {
     EXPECT_EQ(submission.refusal(), "");
     const CourseFile file = course();
-    return AttemptFinder(file.lessons, file.assignments[0]).find(submission.sources());
+    const AttemptFinder finder(file.lessons, file.assignments[0]);
+    return {finder.find("01_first", submission.sources()),
+            finder.find("02_second", submission.sources())};
   }
 
   std::vector<Attempt> attempts(const Files& files) {
@@ -43,6 +45,7 @@ TEST_F(Submissions, UntidyOnesGiveTheSameFilesAsACleanOne) {
            clean,
            clone,
            {{"a.cpp", {windows}}, {"b.cpp", {second}}},
+           {{"a.cpp", {utf16({first.begin(), first.end()})}}, {"b.cpp", {second}}},
            {{"my work/week 1/Exercise.CPP", {first}}, {"exercise-1.cpp", {second}}},
            {{"exercise.cpp.txt", {first}},
             {"exercise (10).cpp", {second}},

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "grade/checking/sandbox.hpp"
 #include "grade/result.hpp"
-#include "grade/sandbox.hpp"
 
 namespace overlap::grade {
 

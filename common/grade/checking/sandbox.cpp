@@ -1,4 +1,4 @@
-#include "grade/sandbox.hpp"
+#include "grade/checking/sandbox.hpp"
 
 #include <fmt/format.h>
 #include <sched.h>
@@ -17,6 +17,7 @@
 #include "process/scratch.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
+#include "view/text.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -25,7 +26,7 @@ Error no_sandbox(std::string_view reason) {
   return Error(
       fmt::format("no sandbox can be made ({}). It needs bubblewrap, and either "
                   "root outside a container or user namespaces: see the instructor's guide",
-                  plain_line(trimmed(reason))));
+                  plain_line(view::trim(reason))));
 }
 
 void require_call(bool succeeded, std::string_view what) {

@@ -1,4 +1,4 @@
-#include "grade/worker.hpp"
+#include "grade/checking/worker.hpp"
 
 #include <sys/stat.h>
 
@@ -10,6 +10,7 @@
 #include "process/child.hpp"
 #include "process/installation.hpp"
 #include "process/scratch.hpp"
+#include "view/text.hpp"
 
 namespace overlap::grade {
 
@@ -55,7 +56,7 @@ void run_order(const Order& order, const fs::path& scratch) {
   if (result.succeeded()) return;
   constexpr std::string_view own_error = "overlap: ";
   throw Error(result.errors.starts_with(own_error)
-                  ? plain_line(trimmed(result.errors.substr(own_error.size())))
+                  ? plain_line(view::trim(result.errors.substr(own_error.size())))
                   : "the grader " + process::describe(result));
 }
 

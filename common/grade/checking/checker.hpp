@@ -1,26 +1,21 @@
 #pragma once
 
 #include <functional>
-#include <map>
-#include <set>
-#include <string>
 #include <vector>
 
+#include "grade/checking/sandbox.hpp"
 #include "grade/result.hpp"
-#include "grade/sandbox.hpp"
 
 namespace overlap::grade {
 
 struct CheckerOptions {
+  fs::path sources;  ///< Holds each wanted file under its hash.
   Isolation isolation = Isolation::bubblewrap;
   unsigned jobs = 1;
   std::vector<fs::path> secrets;  ///< Beside the solutions and the tests.
   /// Called after each check, from one thread at a time.
   std::function<void(std::size_t done, std::size_t all)> progress;
 };
-
-/// Why a check gave no result, by Provenance::key.
-using Failures = std::map<std::string, std::string>;
 
 /// Checks each wanted source that the store has no result for, in the sandbox.
 ///

@@ -1,38 +1,19 @@
-#include "grade/checker.hpp"
+#include "grade/checking/checker.hpp"
 
 #include <fmt/format.h>
 
-#include <atomic>
-#include <future>
 #include <mutex>
+#include <set>
 
+#include "grade/checking/worker.hpp"
 #include "grade/input/submission.hpp"
-#include "grade/worker.hpp"
+#include "process/parallel.hpp"
 #include "process/scratch.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
 
 namespace overlap::grade {
 namespace {
-
-/// Rethrows an exception once the calls under way have ended.
-void for_each_parallel(std::size_t count, unsigned jobs,
-                       const std::function<void(std::size_t)>& call) {
-  std::atomic<std::size_t> next = 0;
-  const auto take_turns = [&] {
-    try {
-      for (std::size_t index = 0; (index = next++) < count;) call(index);
-    } catch (...) {
-      next = count;
-      throw;
-    }
-  };
-  std::vector<std::future<void>> threads;
-  for (unsigned job = 0; job < jobs; ++job) {
-    threads.push_back(std::async(std::launch::async, take_turns));
-  }
-  for (std::future<void>& thread : threads) thread.get();
-}
 
 Provenance provenance_with(const Task& task, const fs::path& source) {
   Provenance provenance = provenance_of(task);
@@ -62,7 +43,7 @@ class Checker {
     }
     fs::create_directories(kernel_cache(lesson));
     std::vector<std::string> secrets{lesson.solution(), lesson.test(),
-                                     fs::absolute(store_.folder())};
+                                     fs::absolute(store_.folder()), fs::absolute(options_.sources)};
     for (const fs::path& secret : options_.secrets) secrets.push_back(fs::absolute(secret));
     const Store own(scratch_.path() / "references" / lesson.id);
     const Result solution = check_own(task, lesson.solution(), own, secrets);
@@ -76,7 +57,7 @@ class Checker {
   }
 
   void check(const Task& task, const Provenance& provenance) const {
-    run(task, provenance, source_file(store_.sources(), provenance.source), store_, {});
+    run(task, provenance, source_file(options_.sources, provenance.source), store_, {});
   }
 
  private:
@@ -131,7 +112,7 @@ Failures check_missing(const Assignment& assignment, const std::vector<Provenanc
   };
   const Checker checker(store, options);
   const std::vector<const Task*> proofs(unproven.begin(), unproven.end());
-  for_each_parallel(proofs.size(), options.jobs, [&](std::size_t index) {
+  process::in_parallel(proofs.size(), options.jobs, [&](std::size_t index) {
     try {
       checker.prove(*proofs[index]);
     } catch (const Error& error) {
@@ -142,7 +123,7 @@ Failures check_missing(const Assignment& assignment, const std::vector<Provenanc
   });
 
   Failures failures;
-  for_each_parallel(missing.size(), options.jobs, [&](std::size_t index) {
+  process::in_parallel(missing.size(), options.jobs, [&](std::size_t index) {
     const Provenance& provenance = *missing[index];
     try {
       if (!store.has(provenance)) checker.check(*tasks.at(provenance.lesson), provenance);

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grade/gradebook.hpp"
+
+namespace overlap::grade {
+
+/// A score that a regrade moved.
+struct Change {
+  Student student;
+  std::string lesson;  ///< Or whole_assignment.
+  std::optional<double> before;
+  std::optional<double> after;
+  std::string why;
+};
+
+std::vector<Change> changes_between(const std::vector<Grade>& before,
+                                    const std::vector<Grade>& after);
+
+}  // namespace overlap::grade

@@ -1,0 +1,82 @@
+#include "grade/output/console.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "grade/points.hpp"
+
+namespace overlap::grade {
+namespace {
+
+std::string change_text(const Change& change) {
+  return fmt::format("{}: '{}' to '{}'{}", change.lesson, points_text(change.before),
+                     points_text(change.after), change.why.empty() ? "" : " (" + change.why + ")");
+}
+
+}  // namespace
+
+void ProgressLine::operator()(std::size_t done, std::size_t all) const {
+  const bool terminal = isatty(STDERR_FILENO) != 0;
+  if (!terminal && done * 10 / all == (done - 1) * 10 / all) return;
+  const auto taken = std::chrono::steady_clock::now() - start_;
+  const auto left = std::chrono::duration_cast<std::chrono::seconds>(taken * (all - done) / done);
+  fmt::print(stderr, "checked {} of {}, about {}:{:02} to go  {}", done, all, left.count() / 60,
+             left.count() % 60, terminal && done < all ? '\r' : '\n');
+}
+
+void print_class(const ClassList& list) {
+  for (const std::string& stray : list.download.strays) {
+    fmt::print("{} belongs to no student, and was left out\n", stray);
+  }
+  for (const std::string& id : list.strangers) {
+    fmt::print("{} is not on the roster, and is only in grades.csv\n", id);
+  }
+  if (!list.on_record.empty()) {
+    fmt::print("Students whose files come from an earlier download: {}.\n", list.on_record.size());
+  }
+}
+
+void print_regrade(const Published& published) {
+  for (const Change& change : published.changes) {
+    fmt::print("changed: {}, {}\n", change.student.name, change_text(change));
+  }
+  if (published.changes.empty()) fmt::print("No grade changed.\n");
+}
+
+bool print_totals(const Gradebook& gradebook) {
+  std::size_t undecided = 0;
+  for (const Grade& grade : gradebook.grades) {
+    if (grade.total) continue;
+    ++undecided;
+    const Student& student = grade.student;
+    fmt::print("{}{} has no total yet:\n", student.name,
+               student.id == student.name ? "" : " (" + student.id + ")");
+    for (const std::string& note : grade.notes()) fmt::print("  {}\n", plain_line(note));
+  }
+  fmt::print("Graded {} of {} students, out of {} points.\n", gradebook.grades.size() - undecided,
+             gradebook.grades.size(), points_text(gradebook.points));
+  if (undecided > 0) {
+    fmt::print("Decide the rest in overrides.csv, or mend the cause, and grade again.\n");
+  }
+  return undecided == 0;
+}
+
+void print_replay(const Grade& grade, const std::vector<Change>& changes, const Store& store) {
+  for (const Mark& mark : grade.marks) {
+    fmt::print("== {}: {} of {}, {}{}\n", mark.provenance.lesson,
+               mark.score ? points_text(mark.score) : "no score", points_text(mark.points),
+               mark.status == Status::graded ? mark.file : name(mark.status),
+               mark.detail.empty() ? "" : ": " + mark.detail);
+    if (mark.overridden) fmt::print("overridden: {}\n", plain_line(*mark.overridden));
+    if (mark.status != Status::graded) continue;
+    fmt::print("seed {}, {}\n{}\n", mark.provenance.seed, mark.provenance.text(),
+               store.load(mark.provenance).text);
+  }
+  fmt::print("{}: {}\n", grade.student.name,
+             grade.total ? points_text(grade.total) : grade.status());
+  for (const Change& change : changes) {
+    fmt::print("Against the record, {}\n", change_text(change));
+  }
+}
+
+}  // namespace overlap::grade

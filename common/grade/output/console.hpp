@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+#include "grade/input/class_list.hpp"
+#include "grade/output/publish.hpp"
+
+/// What `grade` prints.
+namespace overlap::grade {
+
+/// One line that rewrites itself on a terminal, and a line for each tenth in a log.
+class ProgressLine {
+ public:
+  void operator()(std::size_t done, std::size_t all) const;
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Who could not be placed, and whose work was not in this download.
+void print_class(const ClassList& list);
+
+void print_regrade(const Published& published);
+
+/// Who waits for a decision, and how many are graded. Returns whether all are.
+bool print_totals(const Gradebook& gradebook);
+
+/// Each of one student's verdicts, and where it differs from the record.
+void print_replay(const Grade& grade, const std::vector<Change>& changes, const Store& store);
+
+}  // namespace overlap::grade
