@@ -7,8 +7,8 @@ namespace {
 
 cl_command_queue_properties forced_properties = 0;
 
-struct Lane {
-  Lane(const lab::Job& job, std::size_t bytes)
+struct Slot {
+  Slot(const lab::Job& job, std::size_t bytes)
       : queue(job.context(), job.device()),
         in(job.context(), CL_MEM_READ_ONLY, bytes),
         out(job.context(), CL_MEM_WRITE_ONLY, bytes) {}
@@ -25,16 +25,16 @@ class Launcher {
     kernel_.setArg(2, width_ > 0 ? static_cast<cl_uint>(width_) : job.rounds());
   }
 
-  void operator()(const Lane& lane, const lab::Chunk& chunk) {
-    kernel_.setArg(0, lane.in);
-    kernel_.setArg(1, lane.out);
+  void operator()(const Slot& slot, const lab::Chunk& chunk) {
+    kernel_.setArg(0, slot.in);
+    kernel_.setArg(1, slot.out);
     cl::NDRange items(chunk.count);
     if (width_ > 0) {
       kernel_.setArg(3, static_cast<cl_uint>(chunk.count / width_));
       kernel_.setArg(4, static_cast<cl_uint>((chunk.output_first - chunk.first) / width_));
       items = {width_, chunk.output_count / width_};
     }
-    lane.queue.enqueueNDRangeKernel(kernel_, cl::NullRange, items);
+    slot.queue.enqueueNDRangeKernel(kernel_, cl::NullRange, items);
   }
 
  private:
@@ -51,18 +51,18 @@ std::size_t image_width(const lab::Job& job) {
 Exercise on_queues(std::size_t count) {
   return [count](lab::Job& job) {
     Launcher launch(job);
-    std::vector<Lane> lanes;
-    while (lanes.size() < count) lanes.emplace_back(job, job.slot_bytes());
+    std::vector<Slot> slots;
+    while (slots.size() < count) slots.emplace_back(job, job.slot_bytes());
     job.timed([&] {
       for (const lab::Chunk& chunk : job.chunks()) {
-        const Lane& lane = lanes[chunk.index % count];
-        lane.queue.enqueueWriteBuffer(lane.in, CL_FALSE, 0, chunk.bytes(), job.input(chunk).data());
-        launch(lane, chunk);
-        lane.queue.enqueueReadBuffer(lane.out, CL_FALSE, 0, chunk.output_bytes(),
+        const Slot& slot = slots[chunk.index % count];
+        slot.queue.enqueueWriteBuffer(slot.in, CL_FALSE, 0, chunk.bytes(), job.input(chunk).data());
+        launch(slot, chunk);
+        slot.queue.enqueueReadBuffer(slot.out, CL_FALSE, 0, chunk.output_bytes(),
                                      job.output(chunk).data());
-        if (count > 1) lane.queue.flush();
+        if (count > 1) slot.queue.flush();
       }
-      for (const Lane& lane : lanes) lane.queue.finish();
+      for (const Slot& slot : slots) slot.queue.finish();
     });
   };
 }
@@ -70,29 +70,29 @@ Exercise on_queues(std::size_t count) {
 Exercise transfers_alone(bool upload, bool download) {
   return [upload, download](lab::Job& job) {
     const std::size_t bytes = job.input().size_bytes();
-    const Lane lane(job, bytes);
+    const Slot slot(job, bytes);
     const cl::CommandQueue other(job.context(), job.device());
     // A driver need not move a buffer that nothing ever wrote.
-    other.enqueueFillBuffer(lane.out, cl_uint{1}, 0, bytes);
+    other.enqueueFillBuffer(slot.out, cl_uint{1}, 0, bytes);
     other.finish();
     job.timed([&] {
-      if (upload) lane.queue.enqueueWriteBuffer(lane.in, CL_FALSE, 0, bytes, job.input().data());
-      lane.queue.flush();
-      if (download) other.enqueueReadBuffer(lane.out, CL_FALSE, 0, bytes, job.output().data());
+      if (upload) slot.queue.enqueueWriteBuffer(slot.in, CL_FALSE, 0, bytes, job.input().data());
+      slot.queue.flush();
+      if (download) other.enqueueReadBuffer(slot.out, CL_FALSE, 0, bytes, job.output().data());
       other.finish();
-      lane.queue.finish();
+      slot.queue.finish();
     });
   };
 }
 
 void kernel_alone(lab::Job& job) {
   Launcher launch(job);
-  const Lane lane(job, job.slot_bytes());
+  const Slot slot(job, job.slot_bytes());
   const lab::Chunk& whole = job.chunks().front();
-  lane.queue.enqueueWriteBuffer(lane.in, CL_TRUE, 0, whole.bytes(), job.input().data());
+  slot.queue.enqueueWriteBuffer(slot.in, CL_TRUE, 0, whole.bytes(), job.input().data());
   job.timed([&] {
-    launch(lane, whole);
-    lane.queue.finish();
+    launch(slot, whole);
+    slot.queue.finish();
   });
 }
 

@@ -37,22 +37,22 @@ uint blocks(size_t items, uint block) { return static_cast<uint>((items + block 
 
 class Streams {
  public:
-  explicit Streams(const CudaJob& job) : job_(job), lanes_(job.streams) {
-    for (Lane& lane : lanes_) {
-      check(cudaStreamCreateWithFlags(&lane.stream, cudaStreamNonBlocking));
-      check(cudaMalloc(&lane.in, job.slot_bytes));
-      check(cudaMalloc(&lane.out, job.slot_bytes));
+  explicit Streams(const CudaJob& job) : job_(job), slots_(job.streams) {
+    for (Slot& slot : slots_) {
+      check(cudaStreamCreateWithFlags(&slot.stream, cudaStreamNonBlocking));
+      check(cudaMalloc(&slot.in, job.slot_bytes));
+      check(cudaMalloc(&slot.out, job.slot_bytes));
     }
     if (job.pass != CudaPass::kernel_alone) return;
-    check(cudaMemcpy(lanes_[0].in, job.input, job.slot_bytes, cudaMemcpyHostToDevice));
+    check(cudaMemcpy(slots_[0].in, job.input, job.slot_bytes, cudaMemcpyHostToDevice));
   }
   Streams(const Streams&) = delete;
   Streams& operator=(const Streams&) = delete;
   ~Streams() {
-    for (const Lane& lane : lanes_) {
-      cudaFree(lane.in);
-      cudaFree(lane.out);
-      if (lane.stream != nullptr) cudaStreamDestroy(lane.stream);
+    for (const Slot& slot : slots_) {
+      cudaFree(slot.in);
+      cudaFree(slot.out);
+      if (slot.stream != nullptr) cudaStreamDestroy(slot.stream);
     }
   }
 
@@ -67,7 +67,7 @@ class Streams {
       }
     }
     for (size_t i = 0; i < job_.chunk_count; ++i)
-      enqueue(lanes_[i % lanes_.size()], job_.chunks[i]);
+      enqueue(slots_[i % slots_.size()], job_.chunks[i]);
     check(cudaDeviceSynchronize());
     if (job_.pass == CudaPass::registered) {
       for (void* array : arrays) check(cudaHostUnregister(array));
@@ -75,7 +75,7 @@ class Streams {
   }
 
  private:
-  struct Lane {
+  struct Slot {
     cudaStream_t stream = nullptr;
     uint* in = nullptr;
     uint* out = nullptr;
@@ -85,25 +85,25 @@ class Streams {
     if (error_ == cudaSuccess) error_ = error;
   }
 
-  void enqueue(const Lane& lane, const CudaChunk& chunk) {
-    if (job_.pass == CudaPass::kernel_alone) return launch(lane, chunk);
-    check(cudaMemcpyAsync(lane.in, job_.input + chunk.first, chunk.count * sizeof(uint),
-                          cudaMemcpyHostToDevice, lane.stream));
-    launch(lane, chunk);
-    check(cudaMemcpyAsync(job_.output + chunk.output_first, lane.out,
-                          chunk.output_count * sizeof(uint), cudaMemcpyDeviceToHost, lane.stream));
+  void enqueue(const Slot& slot, const CudaChunk& chunk) {
+    if (job_.pass == CudaPass::kernel_alone) return launch(slot, chunk);
+    check(cudaMemcpyAsync(slot.in, job_.input + chunk.first, chunk.count * sizeof(uint),
+                          cudaMemcpyHostToDevice, slot.stream));
+    launch(slot, chunk);
+    check(cudaMemcpyAsync(job_.output + chunk.output_first, slot.out,
+                          chunk.output_count * sizeof(uint), cudaMemcpyDeviceToHost, slot.stream));
   }
 
-  void launch(const Lane& lane, const CudaChunk& chunk) {
+  void launch(const Slot& slot, const CudaChunk& chunk) {
     const uint width = job_.width;
     if (width == 0) {
-      scramble_grid<<<blocks(chunk.count, 256), 256, 0, lane.stream>>>(lane.in, lane.out,
+      scramble_grid<<<blocks(chunk.count, 256), 256, 0, slot.stream>>>(slot.in, slot.out,
                                                                        chunk.count, job_.rounds);
     } else {
       const auto rows = [width](size_t pixels) { return static_cast<uint>(pixels / width); };
       const dim3 block(32, 8);
       const dim3 grid(blocks(width, block.x), blocks(rows(chunk.output_count), block.y));
-      blur_grid<<<grid, block, 0, lane.stream>>>(lane.in, lane.out, width, rows(chunk.output_count),
+      blur_grid<<<grid, block, 0, slot.stream>>>(slot.in, slot.out, width, rows(chunk.output_count),
                                                  rows(chunk.count),
                                                  rows(chunk.output_first - chunk.first));
     }
@@ -111,7 +111,7 @@ class Streams {
   }
 
   const CudaJob& job_;
-  std::vector<Lane> lanes_;
+  std::vector<Slot> slots_;
   cudaError_t error_ = cudaSuccess;
 };
 

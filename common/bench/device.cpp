@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <thread>
 
 #include "process/installation.hpp"
+#include "process/parallel.hpp"
 #include "process/recording.hpp"
 #include "process/scratch.hpp"
 #include "runtime/hooks.hpp"
@@ -41,7 +41,7 @@ cl::Device open_device(const std::string& device) {
 std::string describe_device(const cl::Device& device) {
   if (simulated()) return device.getInfo<CL_DEVICE_NAME>();
   return fmt::format("{}, driver {}, {} host threads", device.getInfo<CL_DEVICE_NAME>(),
-                     device.getInfo<CL_DRIVER_VERSION>(), std::thread::hardware_concurrency());
+                     device.getInfo<CL_DRIVER_VERSION>(), process::processors());
 }
 
 std::string pci_address(const cl::Device& device) {

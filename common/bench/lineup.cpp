@@ -28,10 +28,10 @@ Entries in_chunks(Entry entry, Counts counts, std::string_view setting = "") {
 
 // The best number of queues or streams, and of chunks. `on` makes the exercise for the first.
 template <class On>
-Entry tune_lanes(Workload& workload, Entry entry, On on, Counts lanes = {3, 4, 8},
-                 Counts chunks = {16, 24, 32, 64}) {
+Entry tune_queues(Workload& workload, Entry entry, On on, Counts queues = {3, 4, 8},
+                  Counts chunks = {16, 24, 32, 64}) {
   Entries candidates;
-  for (const std::size_t count : lanes) {
+  for (const std::size_t count : queues) {
     entry.exercise = on(count);
     for (Entry& candidate : in_chunks(entry, chunks, fmt::format(" on {}", count))) {
       candidates.push_back(std::move(candidate));
@@ -64,14 +64,14 @@ void add_cuda(Entries& entries, Workload& workload, const Cuda& cuda) {
   const auto registered = [&](std::size_t count) {
     return cuda.on_streams(count, CudaPass::registered);
   };
-  entries.push_back(tune_lanes(
+  entries.push_back(tune_queues(
       workload, {.row = {names::cuda, names::pinned}, .memory = Cuda::memory, .pace = Pace::close},
       streams));
   // These two spend their time in the driver, whatever the schedule, and are slow to try.
   entries.push_back(
-      tune_lanes(workload, {{names::cuda, names::pageable}}, streams, {4}, {1, 16, 128}));
-  entries.push_back(tune_lanes(workload, {{names::cuda_registered, names::pageable}}, registered,
-                               {8}, {16, 64, 128}));
+      tune_queues(workload, {{names::cuda, names::pageable}}, streams, {4}, {1, 16, 128}));
+  entries.push_back(tune_queues(workload, {{names::cuda_registered, names::pageable}}, registered,
+                                {8}, {16, 64, 128}));
   entries.push_back(part_of_job(names::cuda_kernel, cuda.on_streams(1, CudaPass::kernel_alone)));
   entries.back().memory = Cuda::memory;
 }
@@ -110,7 +110,7 @@ Entries scramble_lineup(Workload& workload, const Exercise& staging,
   add_on_every_memory(entries, tuned(names::two_queues, names::pinned, on_queues(2), {16, 64}));
   add_on_every_memory(entries,
                       tuned(names::three_queues, names::pinned, on_queues(3), {16, 32, 64, 128}));
-  entries.push_back(tune_lanes(
+  entries.push_back(tune_queues(
       workload, {.row = {names::more_queues, names::pinned}, .pace = Pace::close}, on_queues));
   if (staging) {
     add_variants(entries, tuned(names::staging, names::pageable, staging, {16, 32, 64, 128, 256}),

@@ -40,9 +40,7 @@ const Row* Race::find(std::string_view name, std::string_view memory) const {
 double Prediction::error() const { return over(predicted, median(measured)) - 1; }
 
 void save(const Results& results, const std::filesystem::path& path) {
-  nlohmann::json json = results;
-  json["format"] = results_format;
-  write_file(path, json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+  write_file(path, course::stored_text(results_format, results, -1));
 }
 
 Results load_results(const std::filesystem::path& path) {

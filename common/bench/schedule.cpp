@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "analysis/labels.hpp"
+#include "course/text.hpp"
 
 namespace overlap::bench {
 
@@ -13,14 +14,12 @@ std::uint32_t Scale::rounds_for(double ratio) const {
 }
 
 std::string Schedule::name() const {
-  const auto some = [](std::size_t count, std::string_view thing) {
-    return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-  };
   const double unit = std::min({upload, kernel, download});
-  return fmt::format("{}, {} x {}, {:g}:{:g}:{:g}{}{}",
-                     slots > 0 ? "by stage, " + some(slots, "slot") : some(queues, "queue"), chunks,
-                     analysis::size_text(chunk_bytes), upload / unit, kernel / unit,
-                     download / unit, pageable ? ", pageable" : "", profiling ? ", profiled" : "");
+  return fmt::format(
+      "{}, {} x {}, {:g}:{:g}:{:g}{}{}",
+      slots > 0 ? "by stage, " + course::counted(slots, "slot") : course::counted(queues, "queue"),
+      chunks, analysis::size_text(chunk_bytes), upload / unit, kernel / unit, download / unit,
+      pageable ? ", pageable" : "", profiling ? ", profiled" : "");
 }
 
 Script Schedule::script(const Scale& scale) const {

@@ -2,12 +2,11 @@
 
 #include <atomic>
 #include <cmath>
-#include <future>
-#include <thread>
 
 #include "bench/results.hpp"
 #include "judge/blur.hpp"
 #include "judge/scramble.hpp"
+#include "process/parallel.hpp"
 
 namespace overlap::bench {
 namespace {
@@ -18,14 +17,11 @@ constexpr std::size_t element_grain = 1 << 18;
 // Calls `body` with ranges that cover the numbers below `count`. Its threads end with it, so that
 // none is left spinning while a pass is timed.
 template <class Body>
-void in_parallel(std::size_t count, std::size_t least_share, Body body) {
-  const std::size_t threads = std::max(std::thread::hardware_concurrency(), 1U);
+void in_shares(std::size_t count, std::size_t least_share, Body body) {
+  const unsigned threads = process::processors();
   const std::size_t share = std::max(least_share, count / threads + 1);
-  std::vector<std::future<void>> others;
-  for (std::size_t first = share; first < count; first += share) {
-    others.push_back(std::async(std::launch::async, body, first, std::min(first + share, count)));
-  }
-  body(0, std::min(share, count));
+  process::in_parallel((count + share - 1) / share, threads,
+                       [&](std::size_t i) { body(i * share, std::min((i + 1) * share, count)); });
 }
 
 std::vector<lab::Chunk> split_image(std::size_t width, std::size_t height, std::size_t chunks) {
@@ -65,7 +61,7 @@ HostMemory Workload::allocate(const std::string& kind) {
 }
 
 void Workload::add_memory(const std::string& kind, HostMemory memory) {
-  in_parallel(capacity(), element_grain, [&](std::size_t first, std::size_t end) {
+  in_shares(capacity(), element_grain, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       const std::uint64_t x = (i + 1) * 0x9E3779B97F4A7C15;
       memory.input[i] = static_cast<lab::Element>((x ^ (x >> 29)) >> 16);
@@ -83,7 +79,7 @@ void Workload::set_job(const std::string& kernel, std::size_t bytes, std::uint32
   const std::span<const lab::Element> input = memories_.at(names::pageable).input;
   if (kernel == "scramble") {
     const judge::Scramble scramble(rounds);
-    return in_parallel(count_, element_grain, [&](std::size_t first, std::size_t end) {
+    return in_shares(count_, element_grain, [&](std::size_t first, std::size_t end) {
       std::transform(&input[first], input.data() + end, &expected_[first], scramble);
     });
   }
@@ -92,7 +88,7 @@ void Workload::set_job(const std::string& kernel, std::size_t bytes, std::uint32
   count_ = width_ * height;
   job.parameters["width"] = static_cast<double>(width_);
   job.parameters["height"] = static_cast<double>(height);
-  in_parallel(height, element_grain / width_, [&](std::size_t first, std::size_t end) {
+  in_shares(height, element_grain / width_, [&](std::size_t first, std::size_t end) {
     for (std::size_t y = first; y < end; ++y)
       judge::blur_row(input.first(count_), width_, y, expected_);
   });
@@ -113,14 +109,14 @@ lab::Job::State& Workload::present(const std::string& kind, std::size_t chunks) 
 }
 
 void Workload::spoil_output() {
-  in_parallel(count_, element_grain, [&](std::size_t first, std::size_t end) {
+  in_shares(count_, element_grain, [&](std::size_t first, std::size_t end) {
     std::fill_n(&lab_.output[first], end - first, lab::unwritten);
   });
 }
 
 bool Workload::output_is_right() {
   std::atomic<bool> right = true;
-  in_parallel(count_, element_grain, [&](std::size_t first, std::size_t end) {
+  in_shares(count_, element_grain, [&](std::size_t first, std::size_t end) {
     if (!std::equal(&expected_[first], expected_.data() + end, &lab_.output[first])) right = false;
   });
   return right;

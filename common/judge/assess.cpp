@@ -17,6 +17,13 @@ namespace {
 
 using analysis::size_text;
 
+constexpr const char* unseen_copy =
+    "The trace cannot see std::copy or memcpy, so use lab::copy between host buffers.";
+constexpr const char* unscheduled_upload =
+    "Each upload must be a command, from the job's input, that the kernel follows. "
+    "CL_MEM_COPY_HOST_PTR or CL_MEM_USE_HOST_PTR leaves it to the driver, where you cannot "
+    "schedule it.";
+
 void redeclare_host_work(trace::HostWork& work, const Plan& plan) {
   std::uint64_t written = 0;
   for (const trace::Access& access : work.accesses) {
@@ -76,10 +83,9 @@ std::string broken_chain(const Run& run, const Dataflow& flow, const JobMemory& 
   if (flow.not_downloaded > 0) {
     return fmt::format(
         "{} did not come from the device, as far as the trace shows: no download wrote it in the "
-        "timed part. The trace cannot see std::copy or memcpy, so use lab::copy to move results "
-        "between host buffers. Results that are computed on the host, or that a kernel writes "
+        "timed part. {} Results that are computed on the host, or that a kernel writes "
         "straight into host memory, do not count.",
-        share_of(flow.not_downloaded, memory.output, "output"));
+        share_of(flow.not_downloaded, memory.output, "output"), unseen_copy);
   }
   if (flow.not_computed > 0) {
     return fmt::format(
@@ -89,11 +95,9 @@ std::string broken_chain(const Run& run, const Dataflow& flow, const JobMemory& 
   }
   if (flow.not_uploaded > 0) {
     return fmt::format(
-        "{} was never uploaded to the kernel in the timed part. A buffer made with "
-        "CL_MEM_COPY_HOST_PTR or CL_MEM_USE_HOST_PTR leaves the transfer to the driver, where you "
-        "cannot schedule it. To move input between host buffers, use lab::copy, which the trace "
-        "can see.",
-        share_of(flow.not_uploaded, memory.input, "input"));
+        "{} was never uploaded before the kernel in the timed part, as far as the trace shows. {}",
+        share_of(flow.not_uploaded, memory.input, "input"),
+        flow.uploaded >= memory.input.size() ? unseen_copy : unscheduled_upload);
   }
   return {};
 }
@@ -115,8 +119,7 @@ std::string too_little_work(const Run& run, const Dataflow& flow) {
     return "What was downloaded had not been written by the job's kernel.";
   }
   if (flow.uploaded == 0 && work.upload_bytes > 0) {
-    return "The input was never uploaded to the kernel. A buffer made with CL_MEM_COPY_HOST_PTR or "
-           "CL_MEM_USE_HOST_PTR leaves the transfer to the driver, where you cannot schedule it.";
+    return fmt::format("The input was never uploaded to the kernel. {}", unscheduled_upload);
   }
   if (flow.uploaded < work.upload_bytes) {
     return short_of("uploaded to", flow.uploaded, work.upload_bytes);

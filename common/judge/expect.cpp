@@ -83,6 +83,13 @@ void expect_output() {
 }
 
 void expect_safe() {
+  for (const Run* run : current_session().runs()) {
+    if (run->trace.unseen.empty()) continue;
+    return fail(*run,
+                "The exercise uses something that hides races from the checker, so it cannot "
+                "be shown to be safe. " +
+                    run->trace.unseen.front());
+  }
   expect_no_finding([](const auto& found) { return found.severity == analysis::Severity::error; });
 }
 

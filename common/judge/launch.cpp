@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <fstream>
 
@@ -119,8 +120,12 @@ std::string unfinished_wait(const trace::Trace& trace) {
 
 Remains gather_remains(const Request& request, const fs::path& folder, process::Result result) {
   Remains remains{.result = std::move(result)};
+  if (lab::LastWords words; read_exactly(folder / lab::files::last_words, std::span(&words, 1))) {
+    remains.last_words = words;
+  }
   trace::Trace trace;
-  if (remains.result.ending == process::Ending::slept_for_ever) {
+  if (remains.result.ending == process::Ending::slept_for_ever ||
+      (remains.last_words && remains.last_words->code == SIGXCPU)) {
     try {
       trace = load_trace(folder);
     } catch (const std::exception&) {
@@ -128,9 +133,9 @@ Remains gather_remains(const Request& request, const fs::path& folder, process::
     }
   }
   trace::Site& site = trace.sites.emplace_back();
-  if (lab::LastWords words; read_exactly(folder / lab::files::last_words, std::span(&words, 1))) {
-    remains.last_words = words;
-    for (const std::uint64_t address : words.frames) {
+  remains.commands = trace.commands.size();
+  if (remains.last_words) {
+    for (const std::uint64_t address : remains.last_words->frames) {
       if (address != 0) site.frames.push_back({request.exercise, address});
     }
   }

@@ -57,6 +57,7 @@ std::string likely_cause(const Run& run, const Elements& expected, std::size_t f
         "chunk gets its own upload, kernel and download before the next one takes its slot.",
         place_of(job, source - expected.begin()));
   }
+  if (!run.undone.empty()) return run.undone;
   return "Check that the whole input is uploaded, that the kernel has a work-item for each "
          "element, and that its arguments are the job's.";
 }

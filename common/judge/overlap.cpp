@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "analysis/labels.hpp"
 #include "lab/mark.hpp"
@@ -73,6 +75,20 @@ bool lacks_queues(const Run& run, Together together) {
   return run.trace.queues.size() == 1 && !run.trace.queues.front().out_of_order;
 }
 
+/// Whether several threads of the exercise's own, the driver's aside, enqueued or worked.
+bool uses_threads(const Run& run) {
+  std::set<std::uint32_t> own;
+  for (const trace::Call& call : run.trace.calls) {
+    if (call.kind == trace::CallKind::enqueue || call.kind == trace::CallKind::host_work) {
+      own.insert(call.thread);
+    }
+  }
+  for (const trace::Call& call : run.trace.calls) {
+    if (call.kind == trace::CallKind::callback) own.erase(call.thread);
+  }
+  return own.size() > 1;
+}
+
 std::string noise_sentence(const Run& run) {
   if (!run.measurement || run.measurement->spans.size() < 2) return "";
   const std::vector<Time>& spans = run.measurement->spans;
@@ -117,6 +133,13 @@ Judgement judge_overlap(const Run& run, const Overlap& wanted) {
   }
   std::string message = shortfall(run, wanted, wanted.margin);
   if (message.empty()) return {};
+  if (uses_threads(run)) {
+    return {
+        Verdict::failed,
+        "The exercise works on several threads. That can overlap on a real machine, but the "
+        "simulated host has one clock, so its threads take turns. The lessons get their overlap "
+        "from one thread and calls that do not block."};
+  }
   if (lacks_queues(run, wanted.together)) {
     message += " There is only one queue, and a copy of a cl::CommandQueue is the same queue.";
   }
@@ -138,6 +161,11 @@ Judgement judge_overlap_elsewhere(const Run& run, const Overlap& wanted, const J
             "The lesson's simulated GPU decides whether a schedule is right, and there it falls "
             "short:\n" +
                 at_home.message};
+  }
+  if (run.plan.only_shown) {
+    return {Verdict::inconclusive,
+            "The schedule passes on the lesson's simulated GPU. It is timed in earnest on this "
+            "device once everything else passes."};
   }
   const std::string message =
       shortfall(run, here, wanted.margin_elsewhere.value_or(wanted.margin * widening_elsewhere));

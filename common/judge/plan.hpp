@@ -27,6 +27,9 @@ struct Plan {
   /// The job is rigged so that OpenCL refuses a call, to see what the exercise does about it. The
   /// output is then not judged, and `api-error` is no finding.
   bool refuses_a_call = false;
+  /// A small job on a real device, for an exercise that has already failed. Its times decide
+  /// nothing.
+  bool only_shown = false;
   model::Profile profile;  ///< For a real device, one fitted to its measured rates.
   Stages stages;
   lab::Description job;

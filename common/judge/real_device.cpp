@@ -53,6 +53,7 @@ Plan plan_for(const Survey& device, const Planner& planner, const Plan& own, Pur
   const std::size_t scale = scale_for(device.fitted, device.report, own.job);
   Plan plan = planner.main_plan_on(
       device.fitted, judged ? scale : std::max<std::size_t>(scale / judged_over_shown_size, 1));
+  plan.only_shown = !judged;
   plan.job.passes = judged ? judged_passes : shown_passes;
   plan.job.probe_source = planner.kernel_source("scramble");
   return plan;

@@ -8,6 +8,7 @@
 
 #include "analysis/labels.hpp"
 #include "process/installation.hpp"
+#include "process/parallel.hpp"
 #include "trace/error.hpp"
 #include "trace/trace_file.hpp"
 
@@ -106,21 +107,13 @@ void Session::debug_main() {
 
 void Session::run_own(std::size_t count) {
   // Runs start in order, so the first mishap is the same however many go at once.
-  std::atomic<std::size_t> next = 0;
-  std::atomic<bool> stop = mishap() != nullptr;
-  const auto work = [&] {
-    for (std::size_t i = 0; !stop && (i = next++) < count;) {
-      if (own_[i]) continue;
-      const process::Device device = simulating(plans_[i].profile);
-      if (own_[i].emplace(launch(request_, device, std::move(plans_[i]))).mishap) stop = true;
-    }
-  };
-  std::vector<std::future<void>> helpers;
-  for (std::size_t i = 1; i < std::min<std::size_t>(request_.parallel_runs, count); ++i) {
-    helpers.push_back(std::async(std::launch::async, work));
-  }
-  work();
-  for (std::future<void>& helper : helpers) helper.get();
+  if (mishap() != nullptr) return;
+  std::atomic<std::size_t> spoilt = count;
+  process::in_parallel(count, request_.parallel_runs, [&](std::size_t i) {
+    if (own_[i] || i > spoilt) return;
+    const process::Device device = simulating(plans_[i].profile);
+    if (own_[i].emplace(launch(request_, device, std::move(plans_[i]))).mishap) spoilt = i;
+  });
 }
 
 Launched Session::run_on_other_profile(const model::Profile& profile) const {

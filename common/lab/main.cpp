@@ -35,9 +35,8 @@ void write_output(std::span<const Element> output) {
   for (std::size_t i = 0; i < output.size(); i += page_elements) {
     [[maybe_unused]] const volatile Element touched = output[i];
   }
-  std::ofstream file(files::output, std::ios::binary);
-  file.write(reinterpret_cast<const char*>(output.data()),
-             static_cast<std::streamsize>(output.size_bytes()));
+  overlap::write_file(files::output,
+                      {reinterpret_cast<const char*>(output.data()), output.size_bytes()});
 }
 
 void run_pass(Job::State& state) {

@@ -71,8 +71,10 @@ cl::Program Job::State::build(const std::string& source) const {
   try {
     program.build({device});
   } catch (const cl::Error&) {
-    throw std::runtime_error("a kernel does not build: " +
-                             program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+    throw std::runtime_error(
+        "a kernel does not build. Is the driver's cache (for PoCL, POCL_CACHE_DIR or "
+        "~/.cache/pocl) writable? " +
+        program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
   }
   return program;
 }

@@ -11,13 +11,14 @@ cd "$(dirname "$0")/../.."
 device=$1 rounds=$2 at_once=$3
 shift 3
 
-# One line for each lesson: the kind of answer, and its verdict for every criterion.
+# One line for each lesson: the kind of answer, and its verdict.
 check_round() {
   local kind=$1
   shift
   if [[ $kind == solution ]]; then set -- --solution "$@"; fi
   ./overlap check "$@" | tee -a "${LOG:-/dev/null}" | sed -z 's/,\n   /, /g' |
-    sed -En "s/^([0-9]{2} [a-z_]+): /\1, $kind: /p" | tr -s ' '
+    awk -v kind="$kind" '/^[0-9][0-9] [a-z_]+: / {
+      print $1, kind, (/FAILED/ ? "failed" : /inconclusive/ ? "inconclusive" : "passed") }'
 }
 export -f check_round
 

@@ -91,6 +91,16 @@ TEST_F(Harness, TheProfileCannotBeLookedUp) {
   EXPECT_EQ(ending_with("if (std::system(\"" + look_up + "\") == 0) std::abort();"), "");
 }
 
+TEST_F(Harness, WhatBlindsTheCheckerIsNotSafe) {
+  EXPECT_THAT(ending_with("clSVMAlloc(job.context()(), CL_MEM_READ_WRITE, 64, 0);"),
+              HasSubstr("safety: The exercise uses something that hides races"));
+}
+
+TEST_F(Harness, AFileThatTheLabCannotWriteIsTheMachinesFault) {
+  EXPECT_THAT([&] { ending_with("(void)std::system(\"mkdir output.bin\");"); },
+              testing::ThrowsMessage<Error>(HasSubstr("cannot write output.bin")));
+}
+
 TEST_F(Harness, WorkOutsideTheTimedPartDoesNotCount) {
   EXPECT_THAT(ending_with("job.start_timing();"), HasSubstr("no download wrote it in the timed"));
 }

@@ -80,6 +80,12 @@ TEST(Overlap, SetUpIsLeftOutOfTheSpan) {
   EXPECT_EQ(script.assessed().figures.span, dealt(plan, 3).figures.span);
 }
 
+TEST(Overlap, ThreadsAreToldThatTheyTakeTurns) {
+  judge::Run run = dealt(main_plan(), 1);
+  for (trace::Call& call : run.trace.calls) call.thread = call.subject % 2;
+  EXPECT_THAT(judge_overlap(run, three_stages), judged(Verdict::failed, "one clock"));
+}
+
 TEST(Overlap, AnotherDeviceCanWithholdAPassButNotGrantOne) {
   const Judgement right;
   const Judgement wrong{Verdict::failed, "too slow"};
@@ -87,6 +93,11 @@ TEST(Overlap, AnotherDeviceCanWithholdAPassButNotGrantOne) {
   EXPECT_THAT(judge_overlap_elsewhere(run, three_stages, right), judged(Verdict::passed));
   EXPECT_THAT(judge_overlap_elsewhere(run, three_stages, wrong),
               judged(Verdict::failed, "too slow"));
+
+  run.plan.only_shown = true;
+  EXPECT_THAT(judge_overlap_elsewhere(run, three_stages, right),
+              judged(Verdict::inconclusive, "once everything else passes"));
+  run.plan.only_shown = false;
 
   run.figures.span *= 2;
   EXPECT_THAT(judge_overlap_elsewhere(run, three_stages, right),
@@ -114,6 +125,8 @@ TEST(Output, TheMessageNamesThePlaceAndTheLikelyCause) {
   EXPECT_THAT(with_chunk_2(right), HasSubstr("belongs at element 0"));
   EXPECT_THAT(with_chunk_2({run.plan.input.begin() + 2048, run.plan.input.end()}),
               HasSubstr("the input, unchanged"));
+  run.undone = "No kernel ran.";
+  EXPECT_THAT(with_chunk_2(Elements(1024, 7)), HasSubstr("No kernel ran."));
 }
 
 }  // namespace
