@@ -25,13 +25,13 @@ std::string text_of(const lab::LastWords& words) {
 }
 
 Mishap looped(const Remains& remains) {
-  constexpr std::size_t more_than_any_job_needs = 20'000;
-  if (remains.commands > more_than_any_job_needs) {
-    return {Ending::looped,
-            fmt::format("The exercise was stopped{} after {} s of computing, and had enqueued "
-                        "tens of thousands of commands by then. Are its chunks far too small, or "
-                        "does its loop never end?",
-                        at_line(remains), remains.cpu_seconds)};
+  if (remains.many_calls) {
+    return {
+        Ending::looped,
+        fmt::format("The exercise was stopped{} after {} s of computing, and had made "
+                    "tens of thousands of OpenCL calls by then. Are its chunks far too small, or "
+                    "does its loop never end?",
+                    at_line(remains), remains.cpu_seconds)};
   }
   return {Ending::looped,
           fmt::format("The exercise loops for ever: it was stopped{} after {} s of computing, and "

@@ -13,10 +13,10 @@ namespace overlap::judge {
 struct Remains {
   process::Result result;
   std::optional<lab::LastWords> last_words;
-  std::string line;          ///< Where the last words were said: "exercise.cpp:31". May be empty.
-  std::string last_wait;     ///< A wait that never returned: "the wait (exercise.cpp:40)".
-  std::size_t commands = 0;  ///< How many it had enqueued, if it was stopped.
-  int cpu_seconds = 0;       ///< The limit that it ran under.
+  std::string line;         ///< Where the last words were said: "exercise.cpp:31". May be empty.
+  std::string last_wait;    ///< A wait that never returned: "the wait (exercise.cpp:40)".
+  bool many_calls = false;  ///< Its trace is far longer than any job needs.
+  int cpu_seconds = 0;      ///< The limit that it ran under.
 };
 
 struct Mishap {

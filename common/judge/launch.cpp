@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 #include <fstream>
 
@@ -84,12 +83,17 @@ bool read_exactly(const fs::path& file, std::span<Value> values) {
 }
 
 /// A process that the exercise starts may leave a trace too, so the largest is taken.
-trace::Trace load_trace(const fs::path& folder) {
+std::pair<std::uint64_t, fs::path> size_and_path_of_trace(const fs::path& folder) {
   std::pair<std::uint64_t, fs::path> largest;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (entry.path().extension() != ".trace") continue;
     largest = std::max(largest, {plain_size(entry).value_or(0), entry.path()});
   }
+  return largest;
+}
+
+trace::Trace load_trace(const fs::path& folder) {
+  const auto largest = size_and_path_of_trace(folder);
   if (largest.first == 0) throw Error("it left no trace");
   if (largest.first > largest_trace) throw Error("it made far more calls than the job needs");
   return trace::decode(read_file(largest.second));
@@ -124,8 +128,7 @@ Remains gather_remains(const Request& request, const fs::path& folder, process::
     remains.last_words = words;
   }
   trace::Trace trace;
-  if (remains.result.ending == process::Ending::slept_for_ever ||
-      (remains.last_words && remains.last_words->code == SIGXCPU)) {
+  if (remains.result.ending == process::Ending::slept_for_ever) {
     try {
       trace = load_trace(folder);
     } catch (const std::exception&) {
@@ -133,7 +136,7 @@ Remains gather_remains(const Request& request, const fs::path& folder, process::
     }
   }
   trace::Site& site = trace.sites.emplace_back();
-  remains.commands = trace.commands.size();
+  remains.many_calls = size_and_path_of_trace(folder).first > largest_trace / 8;
   if (remains.last_words) {
     for (const std::uint64_t address : remains.last_words->frames) {
       if (address != 0) site.frames.push_back({request.exercise, address});
