@@ -1,5 +1,7 @@
 #include "trace/order_clocks.hpp"
 
+#include <algorithm>
+
 namespace overlap::trace {
 
 Clocks::Clocks(std::uint32_t chains) {
@@ -28,6 +30,23 @@ Clocks::Clock Clocks::with(Clock clock, std::uint32_t chain, std::uint32_t value
   std::uint32_t& slot = slots[slot_of(chain, level)];
   slot = level == 0 ? value : with(slot, chain, value, owner, level - 1);
   return make(slots, owner, level);
+}
+
+// One pass over signed numbers, which compilers turn into vector instructions on any processor.
+Clocks::Clock Clocks::merge_numbers(Clock a, Clock b, CommandId owner) {
+  const Slots& first = nodes_[a].slots;
+  const Slots& second = nodes_[b].slots;
+  Slots greater;
+  std::uint32_t beyond_first = 0;
+  std::uint32_t beyond_second = 0;
+  for (std::size_t i = 0; i < greater.size(); ++i) {
+    greater[i] =
+        std::max(static_cast<std::int32_t>(first[i]), static_cast<std::int32_t>(second[i]));
+    beyond_first |= greater[i] ^ first[i];
+    beyond_second |= greater[i] ^ second[i];
+  }
+  if (beyond_second == 0) return b;
+  return beyond_first == 0 ? a : make(greater, owner, 0);
 }
 
 void Clocks::drop(Clock clock, int level) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -40,7 +39,7 @@ class Clocks {
   void drop(Clock clock) { drop(clock, top_); }
 
  private:
-  static constexpr int slot_bits = 4;
+  static constexpr int slot_bits = 6;
   using Slots = std::array<std::uint32_t, 1 << slot_bits>;  // Numbers at level 0, else branches.
   struct Node {
     Slots slots{};
@@ -54,20 +53,18 @@ class Clocks {
   Clock make(const Slots& slots, CommandId owner, int level);
   Clock with(Clock clock, std::uint32_t chain, std::uint32_t value, CommandId owner, int level);
   void drop(Clock clock, int level);
+  Clock merge_numbers(Clock a, Clock b, CommandId owner);
 
   template <class Predicate>
   Clock merge(Clock a, Clock b, CommandId owner, const Predicate& adds_nothing, int level) {
     if (a == zero) return b;
     if (a == b || b == zero || adds_nothing(nodes_[b].owner)) return a;
+    if (level == 0) return merge_numbers(a, b, owner);
     Slots slots = nodes_[a].slots;
     const Slots others = nodes_[b].slots;
-    if (level == 0) {
-      for (std::size_t i = 0; i < slots.size(); ++i) slots[i] = std::max(slots[i], others[i]);
-    } else {
-      for (std::size_t i = 0; i < slots.size(); ++i) {
-        if (slots[i] == others[i] || others[i] == zero) continue;
-        slots[i] = merge(slots[i], others[i], owner, adds_nothing, level - 1);
-      }
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      if (slots[i] == others[i] || others[i] == zero) continue;
+      slots[i] = merge(slots[i], others[i], owner, adds_nothing, level - 1);
     }
     if (slots == others) return b;
     return slots == nodes_[a].slots ? a : make(slots, owner, level);

@@ -101,6 +101,19 @@ void thousands_of_queues(TraceBuilder& b, std::size_t commands) {
   }
 }
 
+// The same, but a slot's last use lies far back, and only long paths of events lead to it.
+void interwoven_queues(TraceBuilder& b, std::size_t commands) {
+  constexpr std::size_t count = 2000;
+  make_queues(b, count);
+  const Bytes slots = b.buffer(2 * count * chunk_size);
+  std::minstd_rand random(1);
+  for (CommandId id = 0; id < commands; ++id) {
+    Waits waits(id == 0 ? 0 : 2);
+    for (CommandId& other : waits) other = id - 1 - CommandId(random() % std::min(id, 200U));
+    b.fill(QueueId(random() % count), chunk(slots, id % (2 * count)), std::move(waits));
+  }
+}
+
 // A table is written in pieces, read whole by unordered kernels, and written in pieces again.
 void many_readers(TraceBuilder& b, std::size_t commands) {
   const QueueId queue = b.queue(true);
@@ -193,6 +206,7 @@ SHAPE(offsets);
 SHAPE(offsets_undeclared);
 SHAPE(wide_out_of_order);
 SHAPE(thousands_of_queues);
+SHAPE(interwoven_queues);
 SHAPE(many_readers);
 SHAPE(all_racing);
 SHAPE(maps);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t sweep_commands = 700;
 
-// Enough chains for clocks of three levels, with host waits and user events between.
+// Enough chains for clocks with branches, with host waits and user events between.
 Trace tangle(std::uint32_t seed) {
   std::mt19937 random(seed);
   TraceBuilder b;
