@@ -1,9 +1,9 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "analysis/checks.hpp"
+#include "analysis/race_words.hpp"
+#include "analysis/sharing.hpp"
 #include "analysis/use_index.hpp"
 
 namespace overlap::analysis {
@@ -12,102 +12,6 @@ namespace {
 using trace::Access;
 using trace::host_memory;
 using trace::none;
-
-// One side of a race.
-struct Party {
-  CommandId command;
-  const Access* access;
-};
-
-// Whether two overlapping accesses are sure to share a byte.
-bool certain(const Access& a, const Access& b) {
-  if (a.exact == b.exact) return a.exact;
-  const Access& seen = a.exact ? b : a;
-  const auto shared = trace::first_common(a.region, b.region);
-  if (seen.grain == 0 || !shared) return false;
-  const auto covers = [&](std::uint64_t block) {
-    const trace::ByteRange bytes =
-        seen.region.bounds().common({block * seen.grain, (block + 1) * seen.grain});
-    return !bytes.empty() && bytes.common(*shared) == bytes;
-  };
-  return covers(shared->begin / seen.grain) || covers(shared->begin / seen.grain + 1);
-}
-
-std::string shared_bytes_text(const Report& report, Party owner, const Access& other) {
-  const trace::Region& region = owner.access->region;
-  trace::ByteRange bytes = trace::first_common(region, other.region).value_or(trace::ByteRange{});
-  std::string where = report.labels.buffer(other.buffer);
-  if (other.buffer == host_memory) {
-    // Addresses change from run to run.
-    bytes = {bytes.begin - region.offset, bytes.end - region.offset};
-    where = "the host memory of " + report.labels.command(owner.command);
-  }
-  const bool rows = region.runs() > 1 || other.region.runs() > 1;
-  return fmt::format("{}{} of {}", rows ? "starting with " : "", bytes_text(bytes), where);
-}
-
-// " Here kernel 2 is `blur`." Different kernels are often launched from one line of a helper.
-std::string kernel_names_text(const Report& report, const std::vector<CommandId>& commands) {
-  const Trace& trace = report.trace;
-  std::string text;
-  for (const CommandId id : commands) {
-    const trace::Command& launch = trace.commands[id];
-    if (launch.kernel == none) continue;
-    const std::string& name = trace.kernels[launch.kernel].name;
-    const bool ambiguous = std::ranges::any_of(trace.commands, [&](const trace::Command& other) {
-      return other.kernel != none && trace.kernels[other.kernel].name != name &&
-             report.site_key(trace.calls[other.call].site) ==
-                 report.site_key(trace.calls[launch.call].site);
-    });
-    if (!ambiguous) continue;
-    text += fmt::format("{} {} is `{}`", text.empty() ? " Here" : " and", report.labels.command(id),
-                        name);
-  }
-  return text.empty() ? text : text + '.';
-}
-
-Wording word_race(const Report& report, Party first, Party second) {
-  const Labels& labels = report.labels;
-  const trace::Command& earlier = report.trace.commands[first.command];
-  const trace::Command& later = report.trace.commands[second.command];
-  Wording wording{.commands = {first.command, second.command}};
-  wording.fault = fmt::format(
-      "{} {} bytes that {} {}: {}. They are on {}, and no event orders them.",
-      labels.command_at(second.command), second.access->writes ? "may overwrite" : "may read",
-      labels.command_at(first.command), first.access->writes ? "still writes" : "still reads",
-      shared_bytes_text(report, first, *second.access),
-      earlier.queue == later.queue ? "an out-of-order queue" : "different queues");
-  wording.fault += kernel_names_text(report, wording.commands);
-  const std::string edge =
-      fmt::format("the event of {} in the wait list of {}.", labels.command(first.command),
-                  labels.command(second.command));
-  if (certain(*first.access, *second.access)) {
-    wording.cure = "Put " + edge;
-  } else {
-    const CommandId vague = first.access->exact ? second.command : first.command;
-    const trace::KernelId kernel = report.trace.commands[vague].kernel;
-    wording.cure = fmt::format(
-        "Which bytes {} touches is not known. If they do share any, put {}",
-        kernel == none ? labels.command(vague) : "`" + report.trace.kernels[kernel].name + "`",
-        edge);
-  }
-  if (report.order.flushed(first.command) < later.call) wording.cure += " A flush orders nothing.";
-  return wording;
-}
-
-Wording word_host_race(const Report& report, Party transfer, CallId work, const Access& access) {
-  const Labels& labels = report.labels;
-  const std::string name = labels.command(transfer.command);
-  return {fmt::format("{} {} memory that {} {}: {}. The host has not waited for it.",
-                      labels.call_at(work), access.writes ? "changes" : "reads",
-                      labels.command_at(transfer.command),
-                      transfer.access->writes ? "may not have filled yet" : "may still be reading",
-                      shared_bytes_text(report, transfer, access)),
-          fmt::format("Wait for the event of {} first{}.", name,
-                      access.writes ? ", or use other memory" : "; a flush does not wait"),
-          {transfer.command},
-          {report.trace.calls[work].site}};
-}
 
 constexpr std::uint8_t role_of(bool writes, bool exact) {
   return static_cast<std::uint8_t>((writes ? 2 : 0) + (exact ? 1 : 0));
@@ -189,20 +93,38 @@ class RaceFinder {
     }
   }
 
+  // The reader took up what the writer made, so the wait that is missing for one does for both.
+  [[nodiscard]] static bool mended_with(Party reader, Party writer) {
+    return reader.access != nullptr && writer.command < reader.command &&
+           trace::first_common(writer.access->region, reader.access->region);
+  }
+
+  [[nodiscard]] Report::Key key_of(Party first, Party second, Sharing shared) const {
+    // Each kernel has one doubt about its neighbours, however many lines enqueue them.
+    if (shared == Sharing::neighbours) {
+      return {report_.command_key((first.access->exact ? second : first).command), 0, 1};
+    }
+    return {report_.command_key(first.command), report_.command_key(second.command)};
+  }
+
   void check_command(UseId use, Party current) {
+    Party proven_reader{};
     for_each_conflict(use, [&](Party other) {
-      const bool proven = certain(*other.access, *current.access);
+      const Sharing shared = sharing(*other.access, *current.access);
+      const bool proven = shared == Sharing::certain;
+      if (other.access->buffer == host_memory) {
+        raced_.insert({report_.command_key(other.command), report_.command_key(current.command)});
+      }
+      if (other.access->writes && mended_with(proven_reader, other)) return;
+      if (proven && !other.access->writes) proven_reader = other;
 
       const std::tuple pair{other.command, current.command, proven};
       if (std::exchange(last_pair_, pair) == pair) return;
       const Party first = other.command < current.command ? other : current;
       const Party second = other.command < current.command ? current : other;
-      const Report::Key key{report_.command_key(first.command),
-                            report_.command_key(second.command)};
       report_.add(proven ? FindingKind::race : FindingKind::possible_race,
-                  proven ? Severity::error : Severity::warning, key,
+                  proven ? Severity::error : Severity::warning, key_of(first, second, shared),
                   [&] { return word_race(report_, first, second); });
-      if (other.access->buffer == host_memory) raced_.insert({key[0], key[1]});
     });
   }
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
+#include <regex>
 #include <sstream>
 
 #include "analysis/findings.hpp"
@@ -19,20 +19,26 @@ std::string on_one_line(const std::string& text) {
   return line;
 }
 
+// A page's first listing is a faulty example, and its one block of text is that example's finding.
 TEST(ReferencePages, QuoteWhatTheCheckerSaysOfTheirListings) {
-  for (const std::string example :
-       {"download_overtakes_kernel", "parts_of_one_buffer", "sum_before_wait", "finish_one_of_two",
-        "tail_past_the_end", "released_before_use", "kernel_before_unmap", "event_overwritten"}) {
-    Trace trace = testing::record_examples("sim", {example});
+  const std::regex listing(R"(\{\{listing \S+ (\w+)\}\})");
+  int quotes = 0;
+  for (const auto& page : std::filesystem::directory_iterator("book/reference/findings")) {
+    const std::string text = on_one_line(read_file(page));
+    const std::size_t block = text.find("```text");
+    if (block == std::string::npos) continue;
+    ++quotes;
+    EXPECT_EQ(text.rfind("```text"), block) << page.path();
+    std::smatch example;
+    ASSERT_TRUE(std::regex_search(text, example, listing)) << page.path();
+    Trace trace = testing::record_examples("sim", {example.str(1)});
     process::resolve_sites(trace);
     const Finding finding = find_faults(trace).at(0);
-    std::string page(name(finding.kind));
-    const std::string quote = page + ": " + finding.message;
-    std::ranges::replace(page, '-', '_');
-    const std::string text = on_one_line(read_file("book/reference/findings/" + page + ".md"));
-    EXPECT_THAT(text, ::testing::HasSubstr(" " + example + "}}"));
-    EXPECT_NE(text.find(quote), std::string::npos) << page << ".md should quote\n" << quote;
+    const std::string quote = std::string(name(finding.kind)) + ": " + finding.message;
+    EXPECT_EQ(text.find("```text " + quote + " ```"), block) << page.path() << " should quote\n"
+                                                             << quote;
   }
+  EXPECT_GT(quotes, 0);
 }
 
 }  // namespace

@@ -40,6 +40,17 @@ void undeclared_kernel(Setup& s) {
   s.uploads.enqueueWriteBuffer(s.in, CL_FALSE, s.mended ? size / 2 : 0, size / 2, s.input.data());
 }
 
+// Between two such kernels it proves no race, as both may count with atomics. Different pages
+// prove that there is none.
+void two_undeclared_kernels(Setup& s) {
+  const cl::Kernel kernel = s.kernel(s.mended ? "negate" : "tally", s.in, s.out);
+  s.kernels.enqueueNDRangeKernel(kernel, 0, count / 2);
+  s.uploads.enqueueNDRangeKernel(kernel, count / 2, count / 2);
+  s.finish();
+  s.downloads.enqueueReadBuffer(s.out, CL_TRUE, 0, size, s.output.data());
+  s.expect(-21);
+}
+
 // Two strips of columns, which interleave in memory. The faulty ones share a column.
 void rect_columns(Setup& s) {
   const std::size_t split = pitch / 2;
@@ -181,6 +192,7 @@ const Family races_family{
     {"download_overtakes_kernel", "race", download_overtakes_kernel, download_awaits_kernel},
     {"parts_of_one_buffer", "possible-race", parts_of_one_buffer, part_as_a_sub_buffer},
     {"undeclared_kernel", "race", undeclared_kernel},
+    {"two_undeclared_kernels", "possible-race", two_undeclared_kernels},
     {"rect_columns", "race", rect_columns},
     {"rect_into_host", "race", rect_into_host},
     {"fill_then_copy", "race", fill_then_copy},

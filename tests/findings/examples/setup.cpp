@@ -17,6 +17,10 @@ cl::Program Setup::build() const {
       out[get_global_id(0)] = -in[get_global_id(0)];
     }
 
+    kernel void tally(global const int* in, global int* out) {
+      atomic_add(out, in[get_global_id(0)]);
+    }
+
     // overlap reads in: from .. from + items
     // overlap writes out: to .. to + items
     kernel void shift(global const uchar* in, global uchar* out, uint from, uint to) {

@@ -29,6 +29,37 @@ TEST_F(Races, AreOnlyPossibleWithAnUndeclaredKernel) {
   EXPECT_THAT(messages(), HasSubstr("`work`"));
 }
 
+TEST_F(Races, AreReportedOnceWhereOneWaitMendsTwo) {
+  const QueueId wide = queue(true);
+  kernel(wide, a, b, {line(1).upload(wide, a)});
+  line(2).upload(wide, a);
+  EXPECT_THAT(verdicts(), ElementsAre("race error"));
+  EXPECT_THAT(messages(), HasSubstr("event of kernel 0 in the wait list of upload 1"));
+}
+
+// As the simulator records a kernel that declares nothing: in whole blocks.
+void watch(trace::Command& kernel, std::uint64_t grain) {
+  for (trace::Access& access : kernel.accesses) {
+    const trace::ByteRange bytes = access.region.bounds();
+    const std::uint64_t begin = bytes.begin / grain * grain;
+    access.region = {begin, (bytes.end + grain - 1) / grain * grain - begin};
+    access.exact = false;
+    access.grain = static_cast<std::uint32_t>(grain);
+  }
+}
+
+TEST_F(Races, AreOneDoubtForChunksThatMeetWithinABlock) {
+  for (QueueId q = 0; q < 3; ++q) {
+    const Bytes chunk = part(a, q * 1000, 1000);
+    line(1).upload(q, chunk);
+    const CommandId computed = line(2).kernel(q, chunk, chunk);
+    watch(trace.commands[computed], 256);
+    line(3).download(q, chunk);
+  }
+  EXPECT_THAT(verdicts(), ElementsAre("possible-race warning"));
+  EXPECT_THAT(messages(), AllOf(HasSubstr("side by side"), HasSubstr("// overlap reads")));
+}
+
 TEST_F(Races, AreNotHiddenByAnUndeclaredKernelBetween) {
   upload(q0, a);
   undeclare(kernel(q0, b, a));
