@@ -8,36 +8,39 @@
 
 namespace overlap::analysis {
 
-std::vector<Step> critical_path(const Trace& trace, Window window) {
-  const trace::Order order(trace);
-  return Delays(trace, order, window).critical_path();
-}
-
-std::vector<Idle> idle_times(const Trace& trace, Window window) {
+Explanation explain_span(const Trace& trace, Window window) {
   using trace::Engine;
   const trace::Order order(trace);
   const Delays delays(trace, order, window);
   const trace::Interval extent = measure(trace, window).extent;
-  std::vector<Idle> idles;
+  Explanation explanation{extent.length(), delays.critical_path()};
+
+  // Such as the maps of pinned memory, which come before the span.
+  std::vector<Step>& path = explanation.path;
+  path.erase(path.begin(), std::ranges::find_if(path, [&trace](const Step& step) {
+               return stage_of(trace.commands[step.command]).has_value();
+             }));
+
+  std::vector<Idle>& idles = explanation.idles;
   for (const Engine engine : {Engine::upload, Engine::compute, Engine::download, Engine::copy}) {
     if (delays.ran_on(engine).empty()) continue;
     Time free = extent.start;
     for (const CommandId id : delays.ran_on(engine)) {
       const trace::Interval ran = trace.commands[id].timing.ran;
-      if (ran.start > free) idles.push_back({engine, {free, ran.start}, id, delays.of(id)});
+      if (ran.start > free) idles.push_back({engine, {free, ran.start}, id, delays.root_of(id)});
       free = std::max(free, ran.end);
     }
     if (free < extent.end) idles.push_back({engine, {free, extent.end}});
   }
-  return idles;
+  return explanation;
 }
 
 std::string_view name(Cause cause) {
   static constexpr std::array<std::string_view, static_cast<std::size_t>(Cause::last) + 1> names{
       "waiting for the engine", "behind an earlier enqueue", "behind its queue",
       "waiting for an event",   "not yet flushed",           "the host was waiting",
-      "pageable memory",        "the host was working",      "not yet enqueued",
-      "held by the driver"};
+      "waiting for a callback", "pageable memory",           "the host was working",
+      "not yet enqueued",       "held by the driver"};
   return names[static_cast<std::size_t>(cause)];
 }
 
@@ -56,6 +59,8 @@ std::string explain(const Delay& delay, const Labels& labels) {
       return "was not flushed until " + labels.call_at(delay.call);
     case Cause::host_wait:
       return "was not enqueued until " + labels.call_at(delay.call) + " returned";
+    case Cause::host_callback:
+      return "was not enqueued until " + labels.call_at(delay.call) + " was called";
     case Cause::host_pageable:
       return "was not enqueued until " + other + ", which uses pageable memory, let the host go";
     case Cause::host_work:

@@ -17,6 +17,7 @@ enum class Cause : std::uint8_t {
   event,          ///< Its wait list holds `command`.
   late_flush,     ///< It was enqueued, but not flushed until `Delay::call`.
   host_wait,      ///< The host was blocked in `call`, for `command`, before it enqueued this one.
+  host_callback,  ///< The host enqueued this one only once the callback `call` of `command` came.
   host_pageable,  ///< The host was held in the enqueue `call` of the pageable transfer `command`.
   host_work,      ///< The host was doing the work `call` before it enqueued this one.
   host_calls,     ///< The host had not got this far: it was making other calls, or computing.
@@ -36,9 +37,6 @@ struct Step {
   Delay delay;  ///< Why it started when it did.
 };
 
-/// The chain of commands that sets the span, in the order in which they ran.
-std::vector<Step> critical_path(const Trace& trace, Window window = {});
-
 /// A stretch of the span in which an engine ran nothing.
 struct Idle {
   trace::Engine engine = trace::Engine::no_engine;
@@ -47,8 +45,14 @@ struct Idle {
   Delay delay;                   ///< Why `next` did not start sooner.
 };
 
-/// Every such stretch of every engine that ran something, by engine and then by time.
-std::vector<Idle> idle_times(const Trace& trace, Window window = {});
+/// Why a run took as long as it did.
+struct Explanation {
+  Time span{};
+  std::vector<Step> path;   ///< The chain of commands that sets the span, in the order of running.
+  std::vector<Idle> idles;  ///< Of every engine that ran something, by engine and then by time.
+};
+
+Explanation explain_span(const Trace& trace, Window window = {});
 
 /// A few words, for totals: "waiting for an event".
 std::string_view name(Cause cause);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/host_time.hpp"
+
 namespace overlap::analysis {
 namespace {
 
@@ -11,6 +13,15 @@ using trace::none;
 
 // Drivers take about this long to start a command that is ready.
 constexpr Time dispatch_time = 20us;
+
+// Whether the callback enqueues, or wakes a thread that does. Others only take notes.
+bool leads_to_enqueue(const Trace& trace, CallId callback) {
+  constexpr Time wake_time = 200us;
+  CallId next = callback + 1;
+  if (trace.calls[next].kind == CallKind::resume && trace.calls[next].subject == callback) ++next;
+  return next < trace.calls.size() && trace.calls[next].kind == CallKind::enqueue &&
+         trace.calls[next].at - trace.calls[callback].at < wake_time;
+}
 
 }  // namespace
 
@@ -33,23 +44,35 @@ Delays::Delays(const Trace& trace, const trace::Order& order, Window window)
   list_stalls();
 }
 
+void Delays::add_wait(CallId call, CallId resume, Time since, std::span<const CommandId> awaited) {
+  CommandId last = none;
+  for (const CommandId id : awaited) {
+    if (!ran_in(trace_.commands[id], window_) || ran(id).end <= since) continue;
+    if (last == none || ran(id).end > ran(last).end) last = id;
+  }
+  if (last == none) return;
+  const Cause cause =
+      trace_.calls[call].kind == CallKind::callback ? Cause::host_callback : Cause::host_wait;
+  stalls_.push_back({{since, trace_.calls[resume].at}, {cause, last, call}, resume});
+}
+
 void Delays::list_stalls() {
   for (const trace::Order::Wait& wait : order_.waits()) {
     if (!window_.holds(wait.call) || wait.resume == none) continue;
-    const trace::Interval time{trace_.calls[wait.call].at, trace_.calls[wait.resume].at};
-    CommandId last = none;
-    for (const CommandId id : order_.awaited(wait)) {
-      if (!ran_in(trace_.commands[id], window_) || ran(id).end <= time.start) continue;
-      if (last == none || ran(id).end > ran(last).end) last = id;
-    }
-    if (last != none) stalls_.push_back({time, {Cause::host_wait, last, wait.call}, wait.resume});
+    add_wait(wait.call, wait.resume, trace_.calls[wait.call].at, order_.awaited(wait));
   }
-  for (CallId id = window_.first; id < trace_.calls.size() && id < window_.end; ++id) {
+  for (const Stretch& work : declared_work(trace_, window_)) {
+    stalls_.push_back({work.time, {Cause::host_work, none, work.from}, work.to});
+  }
+  CallId last_deed = window_.first;  // The last call that was no query of a status or a clock.
+  for (CallId id = window_.first; id + 1 < trace_.calls.size() && id < window_.end; ++id) {
     const trace::Call& call = trace_.calls[id];
-    if (call.kind == CallKind::resume && trace_.calls[call.subject].kind == CallKind::host_work) {
-      const trace::Interval time{trace_.calls[call.subject].at, call.at};
-      stalls_.push_back({time, {Cause::host_work, none, call.subject}, id});
-    } else if (call.kind == CallKind::enqueue && id + 1 < trace_.calls.size()) {
+    const bool ends_polling = call.kind == CallKind::poll && id > last_deed + 1;
+    if (ends_polling || (call.kind == CallKind::callback && leads_to_enqueue(trace_, id))) {
+      if (call.value == trace::status::complete) {
+        add_wait(id, ends_polling ? id + 1 : id, trace_.calls[last_deed].at, {&call.subject, 1});
+      }
+    } else if (call.kind == CallKind::enqueue) {
       const trace::Command& command = trace_.commands[call.subject];
       const trace::Interval time{call.at, trace_.calls[id + 1].at};
       if (command.pageable && ran_in(command, window_) &&
@@ -57,6 +80,7 @@ void Delays::list_stalls() {
         stalls_.push_back({time, {Cause::host_pageable, call.subject, id}, id + 1});
       }
     }
+    if (call.kind != CallKind::poll && call.kind != CallKind::read_clock) last_deed = id;
   }
   std::ranges::stable_sort(stalls_, {}, &Stall::resume);
   CommandId last = none;
@@ -145,16 +169,31 @@ Delay Delays::of(CommandId id) const {
   return sent > latest.at ? host_delay(id, latest.at) : latest.delay;
 }
 
+Delay Delays::root_of(CommandId id) const {
+  constexpr int most_steps = 16;
+  Delay delay = of(id);
+  for (int step = 0; step < most_steps; ++step) {
+    if (delay.cause != Cause::event && delay.cause != Cause::queue_order) break;
+    const trace::Command& link = trace_.commands[delay.command];
+    if (link.timing.engine != trace::Engine::no_engine || link.queue == none) break;
+    delay = of(delay.command);
+  }
+  return delay;
+}
+
 Time Delays::idle_before(CommandId id, Time since) const {
   if (previous_[id] != none) since = std::max(since, ran(previous_[id]).end);
   return std::max(Time{}, ran(id).start - since);
 }
 
-Time Delays::idle_while_ready(CommandId id, Time since) const {
-  since = std::max({since, ready(id).at, trace_.calls[trace_.commands[id].call].at});
+Time Delays::idle_since(CommandId id, Time since) const {
   Time idle{};
   for (; id != none && ran(id).start > since; id = previous_[id]) idle += idle_before(id, since);
   return idle;
+}
+
+Time Delays::idle_while_ready(CommandId id, Time since) const {
+  return idle_since(id, std::max({since, ready(id).at, trace_.calls[trace_.commands[id].call].at}));
 }
 
 std::vector<Step> Delays::critical_path() const {

@@ -15,16 +15,21 @@ class Delays {
   Delays(const Trace& trace, const trace::Order& order, Window window);
 
   [[nodiscard]] Delay of(CommandId id) const;
+  /// The same, but past markers and other commands that use no engine, to what held those up.
+  [[nodiscard]] Delay root_of(CommandId id) const;
   [[nodiscard]] std::vector<Step> critical_path() const;
 
   /// What an engine ran, in the order of their starts.
   [[nodiscard]] std::span<const CommandId> ran_on(trace::Engine engine) const {
     return by_engine_[static_cast<std::size_t>(engine)];
   }
+  /// Of those that started earlier on its engine, the last to end.
+  [[nodiscard]] CommandId previous_on_engine(CommandId id) const { return previous_[id]; }
   /// How long the command's engine had run nothing when it started, counting from `since`.
   [[nodiscard]] Time idle_before(CommandId id, Time since) const;
-
-  /// The same, but for all the gaps while the command was enqueued and ready.
+  /// The same, but for all the gaps before it.
+  [[nodiscard]] Time idle_since(CommandId id, Time since) const;
+  /// The same, but only while the command was enqueued and ready.
   [[nodiscard]] Time idle_while_ready(CommandId id, Time since) const;
 
  private:
@@ -44,6 +49,7 @@ class Delays {
     return trace_.commands[id].timing.ran;
   }
   void list_stalls();
+  void add_wait(CallId call, CallId resume, Time since, std::span<const CommandId> awaited);
   [[nodiscard]] Moment ready(CommandId id) const;
   [[nodiscard]] Time submitted(CommandId id) const;
   [[nodiscard]] Delay host_delay(CommandId id, Time device_ready) const;
@@ -54,8 +60,7 @@ class Delays {
   const trace::Order& order_;
   Window window_;
   std::array<std::vector<CommandId>, static_cast<std::size_t>(trace::Engine::last) + 1> by_engine_;
-  std::vector<CommandId>
-      previous_;               // Of those that started earlier on its engine, the last to end.
+  std::vector<CommandId> previous_;
   std::vector<Stall> stalls_;  // In the order of their ends.
 };
 

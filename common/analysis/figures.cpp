@@ -4,7 +4,9 @@
 #include <array>
 #include <map>
 
+#include "analysis/host_time.hpp"
 #include "analysis/intervals.hpp"
+#include "analysis/staging.hpp"
 
 namespace overlap::analysis {
 namespace {
@@ -16,23 +18,6 @@ void widen(std::optional<trace::Interval>& extent, trace::Interval part) {
   extent =
       extent ? trace::Interval{std::min(extent->start, part.start), std::max(extent->end, part.end)}
              : part;
-}
-
-// A host-backed buffer that is only ever mapped is pinned memory, and takes none of the device's.
-std::vector<bool> buffers_on_device(const Trace& trace) {
-  std::vector<bool> on_device;
-  on_device.reserve(trace.buffers.size());
-  for (const trace::Buffer& buffer : trace.buffers) {
-    on_device.push_back(buffer.backing == trace::Backing::device);
-  }
-  if (std::ranges::count(on_device, false) == 0) return on_device;
-  for (const trace::Command& command : trace.commands) {
-    if (command.kind == CommandKind::map || command.kind == CommandKind::unmap) continue;
-    for (const trace::Access& access : command.accesses) {
-      if (access.buffer != trace::host_memory) on_device[access.buffer] = true;
-    }
-  }
-  return on_device;
 }
 
 // When the last command to use each buffer ends. One that never completes holds it for ever.
@@ -71,20 +56,12 @@ std::uint64_t peak_memory(const Trace& trace, Window window) {
   return peak;
 }
 
-// Counts the host's calls, and returns the times of its work.
-Intervals measure_host(const Trace& trace, Window window, Figures& figures) {
-  Intervals work;
-  for (CallId id = 0; id < trace.calls.size(); ++id) {
+void count_host_calls(const Trace& trace, Window window, Figures& figures) {
+  for (CallId id = window.first; id < trace.calls.size() && id < window.end; ++id) {
     const trace::Call& call = trace.calls[id];
-    if (call.kind == CallKind::resume && window.holds(call.subject) &&
-        trace.calls[call.subject].kind == CallKind::host_work) {
-      work.push_back({trace.calls[call.subject].at, call.at});
-    }
-    if (!window.holds(id)) continue;
     if (call.kind == CallKind::wait || call.kind == CallKind::finish) ++figures.host_waits;
     if (call.kind == CallKind::flush && call.value == 0) ++figures.flushes;
   }
-  return work;
 }
 
 }  // namespace
@@ -138,7 +115,10 @@ Figures measure(const Trace& trace, Window window) {
   const Intervals device = unite(unite(upload, kernel), download);
   figures.device_busy = total(device);
 
-  const Intervals work = unite(measure_host(trace, window, figures));
+  count_host_calls(trace, window, figures);
+  Intervals work;
+  for (const Stretch& stretch : declared_work(trace, window)) work.push_back(stretch.time);
+  work = unite(std::move(work));
   for (const trace::Interval& part : work) widen(extent, part);
   figures.host_work = total(work);
   figures.host_work_hidden = total(intersect(work, device));

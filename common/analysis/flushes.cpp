@@ -18,8 +18,7 @@ struct Reliance {
   CallId call;
   CallId deadline;  // A flush before this call is in time.
   Severity severity = Severity::error;
-  // A command enqueued before this call may have started by itself, and then any later flush will
-  // do.
+  // One enqueued before this call may have started by itself, so any later flush will do.
   CallId excused = 0;
 };
 
@@ -157,8 +156,7 @@ class FlushChecker {
         fmt::format("{} Flush queue {} after enqueuing {}.", rule, queue, labels.command(late));
     if (other_thread) {
       wording.cure +=
-          " Another thread does so later, which is safe only if it never waits for "
-          "this one first.";
+          " Another thread does so later, which is safe only if it never waits for this one first.";
     }
     return wording;
   }

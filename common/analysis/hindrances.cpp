@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "analysis/figures.hpp"
+#include "analysis/bottleneck.hpp"
 
 namespace overlap::analysis {
 namespace {
@@ -58,11 +58,14 @@ std::optional<Obstacle> obstacle_of(const Trace& trace, CommandId blocker, Comma
   const Command& earlier = trace.commands[blocker];
   const Command& later = trace.commands[held];
   const bool same_stage = stage_of(earlier) == stage_of(later);
-  if (delay.cause == Cause::host_wait && same_stage) return Obstacle::host_wait;
-  if (same_stage || consumes(earlier, later)) return std::nullopt;
+  const bool host_waited = delay.cause == Cause::host_wait || delay.cause == Cause::host_callback;
+  if (host_waited && (same_stage || !consumes(earlier, later))) return Obstacle::host_wait;
+  if (same_stage) return std::nullopt;
+  if (consumes(earlier, later)) {
+    return earlier.timing.engine == later.timing.engine ? std::nullopt
+                                                        : std::optional{Obstacle::fed_late};
+  }
   switch (delay.cause) {
-    case Cause::host_wait:
-      return Obstacle::host_wait;
     case Cause::queue_order:
       return later.queue != none && trace.queues[later.queue].out_of_order ? Obstacle::barrier
                                                                            : Obstacle::shared_queue;
@@ -81,11 +84,32 @@ Time time_lost(const Trace& trace, const Delays& delays, CommandId held, const D
   return delays.idle_before(delay.cause == Cause::engine_order ? delay.command : held, start);
 }
 
-}  // namespace
-
-bool is_map_behind_kernels(const Command& command) {
-  return command.kind == trace::CommandKind::map && command.timing.engine == trace::Engine::compute;
+// For how long, after `since`, the engine of `feeder` ran commands of its kind for later chunks,
+// and so left that of `held` idle. Those were enqueued after `held`, or ran while it was next and
+// are not needed by it.
+Time time_fed_late(const Trace& trace, const Delays& delays, CommandId feeder, CommandId held,
+                   Time since) {
+  constexpr std::size_t most_needed = 8;
+  const Time next_since = trace.commands[held].timing.ran.start - delays.idle_before(held, since);
+  std::vector<CommandId> needed{held};
+  Time early{};
+  for (CommandId id = feeder; id != none; id = delays.previous_on_engine(id)) {
+    const Command& command = trace.commands[id];
+    if (command.timing.ran.start < since) break;
+    if (id < held) {
+      if (command.timing.ran.start < next_since || needed.size() > most_needed) continue;
+      const auto needs = [&](CommandId user) { return consumes(command, trace.commands[user]); };
+      if (std::ranges::any_of(needed, needs)) {
+        needed.push_back(id);
+        continue;
+      }
+    }
+    if (command.kind == trace.commands[feeder].kind) early += command.timing.ran.length();
+  }
+  return std::min(early, delays.idle_since(held, since));
 }
+
+}  // namespace
 
 trace::BufferId reused_buffer(const Command& earlier, const Command& later) {
   return shared_buffer(earlier, later, [](const Access& first, const Access& second) {
@@ -97,7 +121,9 @@ std::vector<Hindrance> find_hindrances(const Report& report, const Delays& delay
   const Trace& trace = report.trace;
   std::map<std::pair<Obstacle, Report::Key>, Hindrance> groups;
   CommandId blocker = none;
-  Time last_flushed = start;  // So that no idle time counts for two late flushes.
+  // So that no idle time counts for two links of one kind.
+  Time last_flushed = start;
+  Time last_fed = start;
   Delay link{Cause::engine_busy};
   for (const Step& step : delays.critical_path()) {
     // Of the links through markers and the like, the host's matter most, and then a wait list's.
@@ -114,6 +140,9 @@ std::vector<Hindrance> find_hindrances(const Report& report, const Delays& delay
       if (*obstacle == Obstacle::late_flush) {
         lost = delays.idle_while_ready(step.command, last_flushed);
         last_flushed = trace.commands[step.command].timing.ran.start;
+      } else if (*obstacle == Obstacle::fed_late) {
+        lost = time_fed_late(trace, delays, blocker, step.command, last_fed);
+        last_fed = trace.commands[step.command].timing.ran.start;
       }
       Hindrance& group = groups[{*obstacle, key}];
       // The first link is the example, unless a later one dwarfs all before it.
@@ -121,7 +150,7 @@ std::vector<Hindrance> find_hindrances(const Report& report, const Delays& delay
         group = {*obstacle, step.command, blocker, link.call, group.lost, group.count};
       }
       group.lost += lost;
-      ++group.count;
+      if (lost > Time{} || *obstacle != Obstacle::fed_late) ++group.count;
     }
     blocker = step.command;
     link = {Cause::engine_busy};

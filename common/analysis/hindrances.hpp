@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "analysis/delays.hpp"
@@ -14,6 +15,7 @@ enum class Obstacle : std::uint8_t {
   barrier,
   needless_event,
   slot_in_use,
+  fed_late,
   issue_order,
   late_flush,
   host_wait,
@@ -35,8 +37,12 @@ struct Hindrance {
 /// The costliest first. Idle time is counted from `start`.
 std::vector<Hindrance> find_hindrances(const Report& report, const Delays& delays, Time start);
 
-/// Some devices run a map on the compute engine, though they have a copy engine to spare.
-bool is_map_behind_kernels(const trace::Command& command);
+/// What holds the command up, and the cure.
+Wording word_hindrance(const Report& report, const Hindrance& hindrance);
+
+inline constexpr std::string_view pipeline_recipe =
+    "Give uploads, kernels and downloads an in-order queue each, make each command wait for the "
+    "event of the one that feeds it, and flush all three.";
 
 /// A device buffer in which `later` overwrites bytes that `earlier` uses, or none.
 trace::BufferId reused_buffer(const trace::Command& earlier, const trace::Command& later);

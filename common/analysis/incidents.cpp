@@ -56,8 +56,8 @@ Wording word_host_incident(const Report& report, const Incident& incident) {
                   labels.at("the host", incident.site), deed, labels.command_at(incident.command),
                   fills ? "may not have filled yet" : "may still be reading", bytes),
       fmt::format(
-          "A non-blocking command owns its host memory until it completes, and a flush "
-          "does not wait. Wait for the event of {} first{}.",
+          "A non-blocking command owns its host memory until it completes, and a flush does not "
+          "wait. Wait for the event of {} first{}.",
           labels.command(incident.command),
           !fills && incident.kind == IncidentKind::host_changed ? ", or use other memory" : ""),
       {incident.command},

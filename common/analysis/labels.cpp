@@ -20,6 +20,21 @@ std::string line_text(const trace::SourceLine& line) {
   return fmt::format("{}:{}", file_name(line.file), line.line);
 }
 
+std::string site_text(const trace::Site& site) {
+  if (site.lines.empty()) {
+    if (site.frames.empty()) return {};
+    return fmt::format("{}+{:#x}", file_name(site.frames[0].module), site.frames[0].address);
+  }
+  const trace::SourceLine& inner = site.lines.front();
+  // A line in a header says little until one knows who called it.
+  if (inner.file.ends_with(".h") || inner.file.ends_with(".hpp")) {
+    for (const trace::SourceLine& outer : site.lines) {
+      if (outer.file != inner.file) return line_text(inner) + " from " + line_text(outer);
+    }
+  }
+  return line_text(inner);
+}
+
 std::string made_at(std::string_view kind, std::uint32_t id, const std::string& site) {
   return site.empty() ? fmt::format("{} {}", kind, id)
                       : fmt::format("{} {} (made at {})", kind, id, site);
@@ -71,28 +86,15 @@ Labels::Labels(const Trace& trace) : trace_(trace) {
   for (const trace::Command& command : trace.commands) {
     numbers_.push_back(counts[static_cast<std::size_t>(command.kind)]++);
   }
+  for (const trace::Site& site : trace.sites) sites_.push_back(site_text(site));
+  sites_.emplace_back();
 }
 
 std::string Labels::command(CommandId id) const {
   return fmt::format("{} {}", name(trace_.commands[id].kind), number(id));
 }
 
-std::string Labels::site(SiteId id) const {
-  if (id == none) return {};
-  const trace::Site& site = trace_.sites[id];
-  if (site.lines.empty()) {
-    if (site.frames.empty()) return {};
-    return fmt::format("{}+{:#x}", file_name(site.frames[0].module), site.frames[0].address);
-  }
-  const trace::SourceLine& inner = site.lines.front();
-  // A line in a header says little until one knows who called it.
-  if (inner.file.ends_with(".h") || inner.file.ends_with(".hpp")) {
-    for (const trace::SourceLine& outer : site.lines) {
-      if (outer.file != inner.file) return line_text(inner) + " from " + line_text(outer);
-    }
-  }
-  return line_text(inner);
-}
+const std::string& Labels::site(SiteId id) const { return id == none ? sites_.back() : sites_[id]; }
 
 SiteId Labels::site_of(CommandId id) const {
   const CallId call = trace_.commands[id].call;
@@ -124,6 +126,8 @@ std::string Labels::call_at(CallId id) const {
       return "the callback of " + command_at(call.subject);
     case CallKind::set_user_event:
       return at("the setting of " + command(call.subject), call.site);
+    case CallKind::create_buffer:
+      return at(fmt::format("the making of buffer {}", call.subject), call.site);
     default:
       return at("the call", call.site);
   }
@@ -139,7 +143,7 @@ std::string Labels::buffer(trace::BufferId id) const {
 }
 
 std::string Labels::at(std::string_view text, SiteId id) const {
-  const std::string where = site(id);
+  const std::string& where = site(id);
   return where.empty() ? std::string(text) : fmt::format("{} ({})", text, where);
 }
 

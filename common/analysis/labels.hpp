@@ -30,7 +30,7 @@ class Labels {
   [[nodiscard]] std::string command(CommandId id) const;
   /// "exercise.cpp:31", or "program+0x1a2b" without debug information, or empty. A call made in
   /// a helper names its caller too: "util.hpp:12 from main.cpp:40".
-  [[nodiscard]] std::string site(SiteId id) const;
+  [[nodiscard]] const std::string& site(SiteId id) const;
   [[nodiscard]] SiteId site_of(CommandId id) const;
   /// "upload 2 (exercise.cpp:31)".
   [[nodiscard]] std::string command_at(CommandId id) const;
@@ -46,6 +46,7 @@ class Labels {
  private:
   const Trace& trace_;
   std::vector<std::uint32_t> numbers_;
+  std::vector<std::string> sites_;  // And an empty one at the end.
 };
 
 }  // namespace overlap::analysis

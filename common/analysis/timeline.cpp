@@ -68,8 +68,8 @@ class TimelineChecker {
     if (backwards > stamp_slack) {
       add(StampFault::backwards, [&] {
         return Wording{
-            fmt::format("the stamps of {} run backwards by {}: queued, submit, start and "
-                        "end must come in that order.",
+            fmt::format("the stamps of {} run backwards by {}: queued, submit, start and end must "
+                        "come in that order.",
                         labels.command_at(id), time_text(backwards)),
             "Time this work with the host's clock.",
             {id}};

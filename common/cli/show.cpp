@@ -13,8 +13,11 @@ void add_show(Commands& commands) {
       .one_of({"engine", "queue"})
       .option("--on", request.on, "Replay the same calls on this profile")
       .option("--html", request.html, "Write a page with zoom, arrows and findings")
+      .writes({".html", "<!DOCTYPE html"})
       .option("--perfetto", request.perfetto, "Write JSON that ui.perfetto.dev opens")
+      .writes(json_file)
       .option("--svg", request.svg, "Write the timeline as a picture")
+      .writes({".svg", "<svg"})
       .footer("Example: overlap show 07 --by queue --on one_engine_fifo")
       .runs([] { return course::show(request); });
 }

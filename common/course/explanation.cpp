@@ -6,8 +6,6 @@
 #include <map>
 #include <optional>
 
-#include "analysis/critical_path.hpp"
-#include "analysis/figures.hpp"
 #include "course/text.hpp"
 
 namespace overlap::course {
@@ -45,9 +43,10 @@ std::string idle_total_text(const IdleTotal& total, const analysis::Labels& labe
 
 }  // namespace
 
-std::string critical_path_text(const trace::Trace& trace, analysis::Window window) {
+std::string critical_path_text(const trace::Trace& trace,
+                               const analysis::Explanation& explanation) {
   constexpr std::size_t steps_at_each_end = 3;
-  const std::vector<analysis::Step> path = analysis::critical_path(trace, window);
+  const std::vector<analysis::Step>& path = explanation.path;
   if (path.empty()) return {};
   const analysis::Labels labels(trace);
   std::map<trace::CommandKind, std::pair<std::size_t, trace::Time>> totals;
@@ -65,16 +64,15 @@ std::string critical_path_text(const trace::Trace& trace, analysis::Window windo
   }
   std::vector<std::string> parts;
   for (const auto& [kind, total] : totals) {
-    parts.push_back(fmt::format("{} {}{} ({})", total.first, analysis::name(kind),
-                                total.first == 1 ? "" : "s", time_text(total.second)));
+    parts.push_back(fmt::format("{} ({})", counted(total.first, analysis::name(kind)),
+                                time_text(total.second)));
   }
   return wrap(fmt::format("Critical path: {}", fmt::join(parts, ", ")), 0) + steps;
 }
 
-std::string idle_text(const trace::Trace& trace, analysis::Window window) {
-  const std::vector<analysis::Idle> idles = analysis::idle_times(trace, window);
+std::string idle_text(const trace::Trace& trace, const analysis::Explanation& explanation) {
   std::map<trace::Engine, IdleTotals> engines;
-  for (const analysis::Idle& idle : idles) {
+  for (const analysis::Idle& idle : explanation.idles) {
     IdleTotal& total =
         engines[idle.engine]
                [idle.next == trace::none ? std::nullopt : std::optional(idle.delay.cause)];
@@ -83,7 +81,6 @@ std::string idle_text(const trace::Trace& trace, analysis::Window window) {
     if (!total.longest || idle.time.length() > total.longest->time.length()) total.longest = &idle;
   }
   const analysis::Labels labels(trace);
-  const trace::Time span = analysis::measure(trace, window).span;
   std::string text;
   for (const auto& [engine, by_cause] : engines) {
     std::vector<IdleTotal> totals;
@@ -91,8 +88,9 @@ std::string idle_text(const trace::Trace& trace, analysis::Window window) {
     for (const auto& entry : by_cause) sum += totals.emplace_back(entry.second).time;
     std::stable_sort(totals.begin(), totals.end(),
                      [](auto& a, auto& b) { return a.time > b.time; });
-    text += fmt::format("\nThe {} idled for {}, {:.0f}% of the span\n", analysis::name(engine),
-                        time_text(sum), std::chrono::duration<double>(sum) / span * 100);
+    text +=
+        fmt::format("\nThe {} idled for {}, {:.0f}% of the span\n", analysis::name(engine),
+                    time_text(sum), std::chrono::duration<double>(sum) / explanation.span * 100);
     for (const IdleTotal& total : totals) text += idle_total_text(total, labels);
   }
   return text;

@@ -2,14 +2,14 @@
 
 #include <string>
 
-#include "analysis/window.hpp"
+#include "analysis/critical_path.hpp"
 
 namespace overlap::course {
 
 /// The chain of commands that sets the span: its totals, then its first and last steps.
-std::string critical_path_text(const trace::Trace& trace, analysis::Window window);
+std::string critical_path_text(const trace::Trace& trace, const analysis::Explanation& explanation);
 
 /// For each engine, how long it idled for each cause, with the longest case of each.
-std::string idle_text(const trace::Trace& trace, analysis::Window window);
+std::string idle_text(const trace::Trace& trace, const analysis::Explanation& explanation);
 
 }  // namespace overlap::course

@@ -4,6 +4,7 @@
 
 #include "analysis/figures.hpp"
 #include "analysis/labels.hpp"
+#include "analysis/staging.hpp"
 #include "course/explanation.hpp"
 #include "course/text.hpp"
 #include "course/verdict.hpp"
@@ -25,7 +26,13 @@ struct Shown {
   std::string title;
   trace::Trace trace;
   analysis::Window window;
-  std::filesystem::path exercise;
+  std::filesystem::path exercise;  ///< Empty for a trace file.
+
+  /// A lesson leaves the cure of a slow schedule for the student to find, as `check` does.
+  [[nodiscard]] std::vector<analysis::Finding> findings() const {
+    using enum analysis::Advice;
+    return analysis::find_all(trace, window, exercise.empty() ? with_cure : cause_only);
+  }
 };
 
 std::optional<Shown> run_lesson(const ShowRequest& request) {
@@ -56,7 +63,9 @@ std::optional<Shown> find_subject(const ShowRequest& request) {
   if (request.subject.empty() && !exists(file)) {
     throw Error("name a lesson or a trace file, as in " + command_line("show 07"));
   }
-  return Shown{file.filename(), trace::load(file)};
+  Shown shown{file.filename(), trace::load(file)};
+  shown.window = analysis::without_teardown(shown.trace);
+  return shown;
 }
 
 /// A trace may come from anywhere, and its page may go anywhere, so only program text is read.
@@ -83,23 +92,16 @@ void write_pictures(const Shown& shown, view::By by, const ShowRequest& request)
     write_file(file, text);
     say(wrap("Wrote " + file, 0));
   };
-  if (!request.svg.empty())
+  if (!request.svg.empty()) {
     write(request.svg, view::svg(shown.trace, {by, shown.window, shown.title}));
+  }
   if (!request.perfetto.empty()) {
     write(request.perfetto, view::chrome_trace(shown.trace, by, shown.window));
   }
   if (!request.html.empty()) {
-    write(request.html, view::html(shown.trace, {shown.title, by, shown.window,
-                                                 analysis::find_all(shown.trace, shown.window),
+    write(request.html, view::html(shown.trace, {shown.title, by, shown.window, shown.findings(),
                                                  read_sources(shown)}));
   }
-}
-
-/// A slip such as `--html exercise.cpp`, or `--svg 07`, must not cost a file.
-void require_extension(const std::string& option, const std::filesystem::path& file,
-                       const std::string& extension) {
-  if (file.empty() || file.extension() == extension) return;
-  throw Error(fmt::format("{} takes a file name that ends in {}", option, extension));
 }
 
 /// Returns a sentence that compares the spans.
@@ -115,9 +117,6 @@ std::string replay_on(const model::Profile& profile, Shown& shown) {
 }  // namespace
 
 int show(const ShowRequest& request) {
-  require_extension("--html", request.html, ".html");
-  require_extension("--perfetto", request.perfetto, ".json");
-  require_extension("--svg", request.svg, ".svg");
   std::optional<model::Profile> profile;
   if (!request.on.empty()) profile = process::find_profile(request.on);
   std::optional<Shown> shown = find_subject(request);
@@ -133,11 +132,10 @@ int show(const ShowRequest& request) {
     write_pictures(*shown, by, request);
     return 0;
   }
-  say(critical_path_text(shown->trace, shown->window));
-  say(idle_text(shown->trace, shown->window));
-  for (const analysis::Finding& finding : analysis::find_faults(shown->trace)) {
-    say('\n' + finding_text(finding));
-  }
+  const analysis::Explanation explanation = analysis::explain_span(shown->trace, shown->window);
+  say(critical_path_text(shown->trace, explanation));
+  say(idle_text(shown->trace, explanation));
+  for (const analysis::Finding& finding : shown->findings()) say('\n' + finding_text(finding));
   return 0;
 }
 

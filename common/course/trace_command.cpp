@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
+#include "analysis/staging.hpp"
 #include "course/report.hpp"
 #include "course/text.hpp"
 #include "course/traced_run.hpp"
@@ -18,18 +20,20 @@
 namespace overlap::course {
 namespace {
 
-std::vector<TracedProcess> analyse(std::vector<trace::Trace> traces) {
-  // A process that could not get its device leaves an empty trace.
-  std::erase_if(traces, [](auto& trace) { return trace.device.empty() && trace.calls.empty(); });
-  std::stable_sort(traces.begin(), traces.end(),
-                   [](auto& a, auto& b) { return a.commands.size() > b.commands.size(); });
+std::vector<TracedProcess> analyse(const std::filesystem::path& folder, int program_id) {
   std::vector<TracedProcess> processes;
-  for (trace::Trace& trace : traces) {
-    process::resolve_sites(trace);
-    TracedProcess& process = processes.emplace_back(TracedProcess{std::move(trace)});
-    process.findings = analysis::find_all(process.trace);
-    process.figures = analysis::measure(process.trace);
+  for (const std::filesystem::path& file : process::trace_files(folder)) {
+    TracedProcess traced{trace::load(file), std::atoi(file.filename().c_str()) != program_id};
+    // A process that could not get its device leaves an empty trace.
+    if (traced.trace.device.empty() && traced.trace.calls.empty()) continue;
+    process::resolve_sites(traced.trace);
+    traced.window = analysis::without_teardown(traced.trace);
+    traced.findings = analysis::find_all(traced.trace, traced.window);
+    traced.figures = analysis::measure(traced.trace, traced.window);
+    processes.push_back(std::move(traced));
   }
+  std::ranges::stable_sort(processes, std::greater{},
+                           [](const TracedProcess& each) { return each.trace.commands.size(); });
   return processes;
 }
 
@@ -80,14 +84,14 @@ int trace_program(const TraceRequest& request) {
   TracedRun run;
   run.ending = process::run_attached(
       {.argv = request.program, .environment = recording_environment(device, folder.path())});
-  run.processes = analyse(process::load_traces(folder.path()));
+  run.processes = analyse(folder.path(), run.ending.id);
   if (run.processes.empty()) return explain_silence(request, device, run.ending);
 
   say(run_text(run, wants_colour(stderr)), stderr);
   keep_for_show(run.processes.front().trace);
   if (!request.save.empty()) save_each(run, request.save);
   if (!request.report.empty()) write_file(request.report, report_json(run));
-  return run.passed() ? 0 : 1;
+  return run.passed() ? 0 : run.failed() ? 1 : 3;
 }
 
 }  // namespace overlap::course

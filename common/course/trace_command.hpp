@@ -12,8 +12,8 @@ struct TraceRequest {
   std::string save;
 };
 
-/// `overlap trace`. Returns 0, or 1 for an error finding or a program that failed.
-/// Throws Error if no OpenCL call was intercepted.
+/// `overlap trace`. Returns 0, 1 for an error finding or a program that failed, or 3 if a child of
+/// the program was cut short. Throws Error if no OpenCL call was intercepted.
 int trace_program(const TraceRequest& request);
 
 }  // namespace overlap::course

@@ -11,6 +11,8 @@ namespace overlap::course {
 
 struct TracedProcess {
   trace::Trace trace;
+  bool is_child = false;  ///< The program started it, so only the program knows how it ended.
+  analysis::Window window;
   std::vector<analysis::Finding> findings;
   analysis::Figures figures;
 };
@@ -20,7 +22,9 @@ struct TracedRun {
   process::Result ending;
   std::vector<TracedProcess> processes;  ///< At least one; those with more commands come first.
 
-  /// The program succeeded, and no finding is an error.
+  /// The program failed, or a finding is an error.
+  [[nodiscard]] bool failed() const;
+  /// It did not fail, and no child of the program was cut short.
   [[nodiscard]] bool passed() const;
 };
 

@@ -8,6 +8,7 @@
 
 #include "analysis/labels.hpp"
 #include "view/arrows.hpp"
+#include "view/captions.hpp"
 #include "view/json.hpp"
 
 namespace overlap::view {
@@ -21,11 +22,18 @@ std::string microseconds(Time time) {
 class ChromeWriter {
  public:
   ChromeWriter(const Trace& trace, const Layout& layout)
-      : trace_(trace), labels_(trace), zero_(layout.extent.start), places_(trace.commands.size()) {
+      : trace_(trace),
+        labels_(trace),
+        captions_(trace),
+        zero_(layout.extent.start),
+        places_(trace.commands.size()) {
     text_ = fmt::format(R"({{"displayTimeUnit":"ns","traceEvents":[)"
                         "\n"
                         R"({{"ph":"M","pid":1,"name":"process_name","args":{{"name":{}}}}})",
                         json_text(layout.origin));
+    for (trace::SiteId id = 0; id < trace.sites.size(); ++id) {
+      sites_.push_back(json_text(labels_.site(id)));
+    }
   }
 
   // Slices of one track must nest, so commands that ran at once go on tracks of their own.
@@ -66,9 +74,10 @@ class ChromeWriter {
 
   template <class... Values>
   void add_event(fmt::format_string<Values...> format, Values&&... values) {
-    text_ += ",\n{\"pid\":1,";
-    fmt::format_to(std::back_inserter(text_), format, std::forward<Values>(values)...);
-    text_ += '}';
+    // Formatting straight into a string would resize it for every piece.
+    fmt::memory_buffer fields;
+    fmt::format_to(std::back_inserter(fields), format, std::forward<Values>(values)...);
+    text_.append(",\n{\"pid\":1,").append(fields.data(), fields.size()) += '}';
   }
 
   int add_track(const std::string& name) {
@@ -84,15 +93,21 @@ class ChromeWriter {
     const Time length = std::max(bar.time.length(), Time{1});
     const trace::CommandId id = command_of(trace_, bar);
     if (id != trace::none) places_[id] = {track, start + length / 2};
+    const std::uint32_t caption = captions_.of(bar);
+    if (caption == whats_.size()) whats_.push_back(json_text(captions_.texts()[caption]));
+    const trace::SiteId site = trace_.calls[bar.call].site;
     add_event(R"("ph":"X","cat":"{}","name":"{}","tid":{},"ts":{},"dur":{},)"
               R"("args":{{"what":{},"source":{}}})",
               name(bar.activity), id == trace::none ? "host work" : labels_.command(id), track,
-              microseconds(start), microseconds(length), json_text(details(trace_, bar)),
-              json_text(labels_.site(trace_.calls[bar.call].site)));
+              microseconds(start), microseconds(length), whats_[caption],
+              site == trace::none ? R"("")" : sites_[site].c_str());
   }
 
   const Trace& trace_;
   analysis::Labels labels_;
+  Captions captions_;
+  std::vector<std::string> whats_;  // The captions as JSON,
+  std::vector<std::string> sites_;  // and the sites.
   Time zero_;
   std::vector<Place> places_;
   int tracks_ = 1;  // A thread with the process's own number would be shown as its main thread.

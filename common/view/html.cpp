@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "analysis/critical_path.hpp"
 #include "trace/error.hpp"
 #include "view/arrows.hpp"
 #include "view/assets.hpp"
+#include "view/captions.hpp"
 #include "view/json.hpp"
 #include "view/text.hpp"
 
@@ -16,7 +19,7 @@ namespace {
 
 using nlohmann::json;
 
-// Gathers what assets/show.js calls a Report. Bars are known by their place in its list.
+// Gathers what assets/show.js calls a TraceReport. Bars are known by their place in its list.
 class Report {
  public:
   Report(const Trace& trace, const HtmlOptions& options)
@@ -30,17 +33,11 @@ class Report {
     data_["by"] = options_.by == By::engine ? "engine" : "queue";
     data_["rows"]["engine"] = rows_of(engines);
     data_["rows"]["queue"] = rows_of(lay_out(trace_, By::queue, options_.window));
+    json& ends = data_["arrows"];
     for (const Arrow& arrow : arrows(trace_, engines)) {
-      data_["arrows"].push_back(json::array({bar_of(arrow.from), bar_of(arrow.to)}));
+      ends.push_back(std::array{bar_of(arrow.from), bar_of(arrow.to)});
     }
-    for (const analysis::Idle& idle : analysis::idle_times(trace_, options_.window)) {
-      if (json* bar = find_bar(idle.next)) (*bar)["why"] = explain(idle.delay, labels_);
-    }
-    for (const analysis::Step& step : analysis::critical_path(trace_, options_.window)) {
-      if (json* bar = find_bar(step.command)) {
-        bar->update({{"critical", true}, {"why", explain(step.delay, labels_)}});
-      }
-    }
+    add_reasons();
     for (const analysis::Finding& finding : options_.findings) add_finding(finding);
     return std::move(data_);
   }
@@ -50,31 +47,55 @@ class Report {
     return id < trace_.commands.size() ? index_[trace_.commands[id].call] : trace::none;
   }
 
-  json* find_bar(trace::CommandId id) {
-    return bar_of(id) == trace::none ? nullptr : &data_["bars"][bar_of(id)];
-  }
-
+  // A list for each field: an object for each bar is several times as slow to write.
   void add_bars(const Layout& layout) {
-    std::size_t count = 0;
-    for (const Row& row : layout.rows) count += row.bars.size();
-    if (count > max_html_bars) {
+    for (const Row& row : layout.rows) count_ += row.bars.size();
+    if (count_ > max_html_bars) {
       throw Error(fmt::format("a page holds {} commands, and this trace has {}; use --perfetto",
-                              max_html_bars, count));
+                              max_html_bars, count_));
     }
-    json& bars = data_["bars"];
+    const auto column = [this](const char* field) -> json& {
+      return data_["bars"][field] = json::array();
+    };
+    json& starts = column("start");
+    json& lengths = column("length");
+    json& activity = column("activity");
+    json& kinds = column("kind");
+    json& numbers = column("number");
+    json& caption = column("caption");
+    json& sites = column("site");
+    Captions captions(trace_);
     for (const Row& row : layout.rows) {
       for (const Bar& bar : row.bars) {
         const trace::CommandId id = command_of(trace_, bar);
-        index_[bar.call] = static_cast<std::uint32_t>(bars.size());
-        bars.push_back({{"start", (bar.time.start - layout.extent.start).count()},
-                        {"end", (bar.time.end - layout.extent.start).count()},
-                        {"activity", name(bar.activity)},
-                        {"number", bar.number},
-                        {"label", id == trace::none ? "host work" : labels_.command(id)},
-                        {"details", details(trace_, bar)},
-                        {"site", add_site(trace_.calls[bar.call].site)}});
+        index_[bar.call] = static_cast<std::uint32_t>(starts.size());
+        starts.push_back((bar.time.start - layout.extent.start).count());
+        lengths.push_back(bar.time.length().count());
+        activity.push_back(name(bar.activity));
+        kinds.push_back(id == trace::none ? "" : analysis::name(trace_.commands[id].kind));
+        numbers.push_back(bar.number);
+        caption.push_back(captions.of(bar));
+        sites.push_back(add_site(trace_.calls[bar.call].site));
       }
     }
+    data_["captions"] = captions.texts();
+  }
+
+  // Why each bar started when it did, for those that follow idle time or lie on the critical path.
+  void add_reasons() {
+    const analysis::Explanation explanation = analysis::explain_span(trace_, options_.window);
+    std::vector<std::string> reasons(count_);
+    const auto give = [&](trace::CommandId id, const analysis::Delay& delay) {
+      const std::uint32_t bar = bar_of(id);
+      if (bar != trace::none && reasons[bar].empty()) reasons[bar] = explain(delay, labels_);
+    };
+    for (const analysis::Idle& idle : explanation.idles) give(idle.next, idle.delay);
+    json& critical = data_["critical"];
+    for (const analysis::Step& step : explanation.path) {
+      give(step.command, step.delay);
+      if (bar_of(step.command) != trace::none) critical.push_back(bar_of(step.command));
+    }
+    data_["bars"]["why"] = reasons;
   }
 
   [[nodiscard]] json rows_of(const Layout& layout) const {
@@ -92,7 +113,7 @@ class Report {
     for (const trace::CommandId id : finding.commands) {
       if (bar_of(id) != trace::none) bars.push_back(bar_of(id));
     }
-    std::vector<std::string> sites;
+    std::vector<trace::SiteId> sites;
     for (const trace::SiteId id : finding.sites) sites.push_back(add_site(id));
     data_["findings"].push_back({{"kind", name(finding.kind)},
                                  {"severity", name(finding.severity)},
@@ -102,13 +123,12 @@ class Report {
   }
 
   // Returns the site's key in `sites`, which has no entry for one that is not known.
-  std::string add_site(trace::SiteId id) {
-    std::string key = std::to_string(id);
-    if (id >= trace_.sites.size() || data_["sites"].contains(key)) return key;
+  trace::SiteId add_site(trace::SiteId id) {
+    if (id >= trace_.sites.size() || !added_sites_.insert(id).second) return id;
     json site = {{"label", labels_.site(id)}, {"line", 0}, {"first", 1}, {"text", json::array()}};
     if (!trace_.sites[id].lines.empty()) add_excerpt(trace_.sites[id].lines.front(), site);
-    data_["sites"][key] = std::move(site);
-    return key;
+    data_["sites"][std::to_string(id)] = std::move(site);
+    return id;
   }
 
   void add_excerpt(const trace::SourceLine& place, json& site) {
@@ -129,8 +149,10 @@ class Report {
   const HtmlOptions& options_;
   analysis::Labels labels_;
   std::vector<std::uint32_t> index_;  // By call.
+  std::size_t count_ = 0;
+  std::set<trace::SiteId> added_sites_;
   std::map<std::string, std::vector<std::string>> lines_;
-  json data_ = {{"bars", json::array()},
+  json data_ = {{"critical", json::array()},
                 {"arrows", json::array()},
                 {"findings", json::array()},
                 {"sites", json::object()}};

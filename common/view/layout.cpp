@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "analysis/figures.hpp"
+#include "analysis/host_time.hpp"
 #include "analysis/labels.hpp"
 #include "view/text.hpp"
 
@@ -59,11 +60,8 @@ void add_split_by_activity(const Row& row, std::vector<Row>& rows) {
 
 Row host_row(const Trace& trace, Window window) {
   Row row{"host"};
-  for (const trace::Call& call : trace.calls) {
-    if (call.kind != trace::CallKind::resume || !window.holds(call.subject)) continue;
-    const trace::Call& begun = trace.calls[call.subject];
-    if (begun.kind != trace::CallKind::host_work) continue;
-    row.bars.push_back({{begun.at, call.at}, Activity::host, begun.subject, call.subject});
+  for (const analysis::Stretch& work : analysis::declared_work(trace, window)) {
+    row.bars.push_back({work.time, Activity::host, trace.calls[work.from].subject, work.from});
   }
   return row;
 }
@@ -91,10 +89,7 @@ Layout lay_out(const Trace& trace, By by, Window window) {
   for (trace::CommandId id = 0; id < trace.commands.size(); ++id) {
     const trace::Command& command = trace.commands[id];
     const auto stage = analysis::stage_of(command);
-    if (!stage || command.timing.outcome != trace::Outcome::complete ||
-        command.queue == trace::none || !window.holds(command.call)) {
-      continue;
-    }
+    if (!stage || command.queue == trace::none || !analysis::ran_in(command, window)) continue;
     Row& row = rows[by == By::engine ? engine_row(command.timing.engine)
                                      : std::min<std::size_t>(command.queue, rows.size() - 1)];
     const Activity activity = activity_of(*stage);
@@ -119,14 +114,6 @@ Layout lay_out(const Trace& trace, By by, Window window) {
 
 trace::CommandId command_of(const Trace& trace, const Bar& bar) {
   return bar.activity == Activity::host ? trace::none : trace.calls[bar.call].subject;
-}
-
-std::string details(const Trace& trace, const Bar& bar) {
-  if (bar.activity == Activity::host) return trace.host_work[bar.number].label;
-  const trace::Command& command = trace.commands[command_of(trace, bar)];
-  const std::string what = command.kernel != trace::none ? trace.kernels[command.kernel].name
-                                                         : analysis::size_text(command.amount);
-  return fmt::format("{}{}, queue {}", what, command.pageable ? " pageable" : "", command.queue);
 }
 
 double Scale::at(Time moment) const {

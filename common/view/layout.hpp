@@ -53,9 +53,6 @@ Layout lay_out(const Trace& trace, By by = By::engine, Window window = {});
 /// The command that a bar stands for; none for the host's work.
 trace::CommandId command_of(const Trace& trace, const Bar& bar);
 
-/// "1.5 MiB, queue 2", "scramble, queue 0", or the label of the host's work.
-std::string details(const Trace& trace, const Bar& bar);
-
 /// Divides an interval into equal columns.
 struct Scale {
   Interval time;

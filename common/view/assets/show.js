@@ -3,21 +3,24 @@
 /* global NAME_WIDTH, byId, drawTimeline, htmlElement, svgElement, timeText */
 
 /**
- * @typedef {Bar & {label: string, details: string, site: string, why?: string,
- *                  critical?: boolean}} Command
+ * @typedef {Bar & {label: string, details: string, site: number, why: string,
+ *                  critical: boolean}} Command
  * @typedef {{label: string, line: number, first: number, text: string[]}} Site
  * @typedef {{kind: string, severity: string, message: string, bars: number[],
- *            sites: string[]}} Finding
+ *            sites: number[]}} Finding
  *
  * @typedef {object} TraceReport
  * @property {string} origin
  * @property {number} span
  * @property {string} by
- * @property {Command[]} bars
+ * @property {Record<'start' | 'length' | 'number' | 'caption' | 'site', number[]> &
+ *            Record<'activity' | 'kind' | 'why', string[]>} bars a list for each field
+ * @property {string[]} captions
+ * @property {number[]} critical
  * @property {Record<string, {name: string, mixed: boolean, bars: number[]}[]>} rows
  * @property {[number, number][]} arrows
  * @property {Finding[]} findings
- * @property {Record<string, Site | undefined>} sites
+ * @property {Record<number, Site | undefined>} sites
  */
 
 (() => {
@@ -26,8 +29,24 @@
 
   /** @type {TraceReport} */
   const report = JSON.parse(byId('report').textContent || '');
+  const critical = new Set(report.critical);
+  /** @type {Command[]} */
+  const bars = report.bars.start.map((start, index) => {
+    const {length, activity, kind, number, caption, site, why} = report.bars;
+    return {
+      start,
+      end: start + length[index],
+      activity: activity[index],
+      number: number[index],
+      label: kind[index] ? `${kind[index]} ${number[index]}` : 'host work',
+      details: report.captions[caption[index]],
+      site: site[index],
+      why: why[index],
+      critical: critical.has(index),
+    };
+  });
   const svg = byId('timeline');
-  const inTimeOrder = [...report.bars].sort((a, b) => a.start - b.start);
+  const inTimeOrder = [...bars].sort((a, b) => a.start - b.start);
   let range = {from: 0, to: report.span};
   /** @type {Command[]} */
   let selected = [];
@@ -36,7 +55,7 @@
 
   function draw() {
     const rows = report.rows[byId('by').value].map(
-      (row) => ({...row, bars: row.bars.map((index) => report.bars[index])}));
+      (row) => ({...row, bars: row.bars.map((index) => bars[index])}));
     drawn = drawTimeline(svg, rows, range, 44);
     for (const [bar, {shape}] of drawn) {
       const command = /** @type {Command} */ (bar);
@@ -47,10 +66,10 @@
   }
 
   function drawArrows() {
-    const inSight = report.arrows.filter((ends) => ends.every((i) => drawn.has(report.bars[i])));
+    const inSight = report.arrows.filter((ends) => ends.every((i) => drawn.has(bars[i])));
     for (const ends of inSight) {
-      const chosen = ends.some((index) => selected.includes(report.bars[index]));
-      const [from, to] = ends.map((index) => drawn.get(report.bars[index]));
+      const chosen = ends.some((index) => selected.includes(bars[index]));
+      const [from, to] = ends.map((index) => drawn.get(bars[index]));
       if (!from || !to || (inSight.length > MOST_ARROWS && !chosen)) continue;
       const way = to.middle < from.middle ? -1 : 1;
       const [x0, y0] = [Math.max(from.left, from.right - 4), from.middle + 8 * way];
@@ -103,7 +122,7 @@
 
   /**
    * @param {Command[]} commands
-   * @param {string} siteKey
+   * @param {number} siteKey
    */
   function select(commands, siteKey) {
     selected = commands;
@@ -142,9 +161,9 @@
     item.className = finding.severity;
     htmlElement(item, 'b', `${finding.kind} (${finding.severity})`);
     htmlElement(item, 'p', finding.message);
-    const commands = finding.bars.map((index) => report.bars[index]);
+    const commands = finding.bars.map((index) => bars[index]);
     const keys = [...new Set(finding.sites)].filter((key) => report.sites[key]);
-    for (const key of keys.length === 0 && commands.length > 0 ? [''] : keys) {
+    for (const key of keys.length === 0 && commands.length > 0 ? [-1] : keys) {
       const site = report.sites[key];
       htmlElement(item, 'button', (site && site.label) || 'Show').onclick = () => {
         bringIntoSight(commands);

@@ -12,6 +12,7 @@ TEST_F(Show, ExplainsALessonAndLeavesProgressAlone) {
   EXPECT_THAT(unwrapped(result.output), HasSubstr("Critical path: 32 uploads"));
   EXPECT_THAT(unwrapped(result.output), HasSubstr("behind its queue, 31 times. Longest: upload"));
   EXPECT_THAT(result.output, HasSubstr("exercise.cpp:"));
+  EXPECT_THAT(result.output, HasSubstr("slow-schedule: "));
   EXPECT_FALSE(exists(workspace_.state()));
 }
 
@@ -26,6 +27,12 @@ TEST_F(Show, ReplaysOnAnotherProfileAndWritesEachFile) {
     EXPECT_THAT(text, HasSubstr("queue 0")) << file;
   }
   EXPECT_THAT(read_file(workspace_.root / "a.html"), HasSubstr("enqueueNDRangeKernel"));
+}
+
+TEST_F(Show, LeavesALessonsCureForTheStudentToFind) {
+  type("overlap show 7 --html a.html");
+  EXPECT_THAT(read_file(workspace_.root / "a.html"),
+              testing::AllOf(HasSubstr("slow-schedule"), testing::Not(HasSubstr("queue each"))));
 }
 
 TEST_F(Show, DrawsTheLastTraceOrASavedOne) {

@@ -25,6 +25,7 @@ TEST_F(Trace, PassesACorrectProgramAndKeepsItsTrace) {
   const Result result = type("overlap trace --report report.json --save a.trace -- sample_linked");
   EXPECT_EQ(result.code, 0) << result.errors;
   EXPECT_THAT(result.errors, HasSubstr("simulated: two copy engines"));
+  EXPECT_THAT(unwrapped(result.errors), HasSubstr("More overlap could save"));
   EXPECT_EQ(report().at("format"), 1);
   EXPECT_GT(report().at("span_ns"), 0);
   EXPECT_EQ(commands_in("a.trace"), 2U);
@@ -81,6 +82,16 @@ TEST_F(Trace, FailsWithTheProgramAndStillLeavesATrace) {
     EXPECT_THAT(result.errors, HasSubstr(words));
     EXPECT_EQ(commands_in("a.trace"), 2U) << mode;
   }
+}
+
+TEST_F(Trace, IsInconclusiveWhenTheProgramOutlivesAChildThatCrashed) {
+  const Result result =
+      type("overlap trace --report report.json -- sh -c 'sample_linked crash; true'");
+  EXPECT_EQ(result.code, 3) << result.errors;
+  EXPECT_THAT(result.errors, HasSubstr("inconclusive: 0 errors"));
+  EXPECT_EQ(report().at("passed"), false);
+  // The program's own status says how it ended.
+  EXPECT_EQ(type("overlap trace -- sample_linked quit").code, 0);
 }
 
 TEST_F(Trace, LeavesATraceWhenItIsStoppedItself) {

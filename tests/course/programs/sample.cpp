@@ -52,6 +52,7 @@ int main(int argc, char** argv) {
     *static_cast<volatile char*>(mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) =
         1;
   if (mode == "killed") std::raise(SIGKILL);
+  if (mode == "quit") _exit(0);
   if (mode == "linger") {
     std::puts("ready");
     std::fflush(stdout);

@@ -1,62 +1,9 @@
-#include "analysis/critical_path.hpp"
-#include "model/replay.hpp"
-#include "unit/analysis/fixture.hpp"
+#include "analysis/figures.hpp"
+#include "analysis/staging.hpp"
+#include "unit/analysis/pipeline.hpp"
 
 namespace overlap::analysis {
 namespace {
-
-// A good pipeline, until a test spoils it.
-struct Pipeline {
-  enum class Queues : std::uint8_t { one, by_stage, by_chunk, out_of_order };
-  Queues queues = Queues::by_stage;
-  std::uint64_t chunks = 32;
-  std::uint64_t slots = 3;
-  double kernel_share = 1;  // A kernel's time over an upload's.
-  bool pageable = false;
-  bool blocking_download = false;
-  bool awaits_last_chunk = false;
-  bool flushes = true;
-  bool flushes_at_end = true;
-  Time host_work{};
-  model::Profile profile;
-
-  [[nodiscard]] Trace run() const {
-    TraceBuilder b;
-    b.trace.profile = "{}";  // So that a replay keeps the kernels' declared costs.
-    const std::uint64_t size = (48 << 20) / chunks;
-    const Time cost{
-        static_cast<std::int64_t>(static_cast<double>(size) / profile.upload * kernel_share)};
-    for (int i = 0; i < 3; ++i) b.line(1).queue(queues == Queues::out_of_order);
-    const Bytes in = b.line(2).buffer(size * slots);
-    const Bytes out = b.line(3).buffer(size * slots);
-    std::vector<CommandId> computed;
-    std::vector<CommandId> downloaded;
-    for (std::uint64_t i = 0; i < chunks; ++i) {
-      const auto queue = [&](QueueId stage) {
-        return queues == Queues::by_stage ? stage : queues == Queues::by_chunk ? QueueId(i % 3) : 0;
-      };
-      TraceBuilder::Waits in_free;
-      TraceBuilder::Waits ready;
-      if (i >= slots) in_free.push_back(computed[i - slots]);
-      if (i >= slots) ready.push_back(downloaded[i - slots]);
-      if (i > 0 && awaits_last_chunk) in_free.push_back(downloaded.back());
-      const std::size_t slot = i % std::max<std::size_t>(slots, 1);
-      const Bytes from = part(in, slot * size, size);
-      const Bytes to = part(out, slot * size, size);
-      ready.push_back(b.line(10).upload(queue(0), from, in_free));
-      b.trace.commands.back().pageable = pageable;
-      computed.push_back(b.line(11).kernel(queue(1), from, to, ready, cost));
-      downloaded.push_back(b.line(12).download(queue(2), to, {computed.back()}));
-      b.trace.commands.back().pageable = pageable;
-      for (QueueId q = 0; flushes && q < 3; ++q) b.flush(q);
-      if (blocking_download) b.block(downloaded.back());
-      if (host_work > 0ms) b.line(14).host_work(host_work);
-    }
-    for (QueueId q = 0; flushes_at_end && q < 3; ++q) b.line(20).flush(q);
-    for (QueueId q = 0; q < 3; ++q) b.line(21).finish(q);
-    return model::replay(std::move(b.trace), profile);
-  }
-};
 
 template <class... Texts>
 auto advises(Texts... texts) {
@@ -67,6 +14,7 @@ auto advises(Texts... texts) {
 std::vector<Finding> advice(const Pipeline& pipeline) { return find_all(pipeline.run()); }
 
 using enum Pipeline::Queues;
+using enum Pipeline::Waits;
 
 TEST(Advice, IsQuietOnGoodPipelines) {
   for (const auto queues : {by_stage, by_chunk, out_of_order}) {
@@ -85,13 +33,13 @@ TEST(Advice, IsQuietWhereNothingCanBeGained) {
 }
 
 TEST(Advice, LeadsFromASerialProgramToAQuietOne) {
-  Pipeline p{.queues = one, .chunks = 1, .slots = 1, .pageable = true, .blocking_download = true};
+  Pipeline p{.queues = one, .chunks = 1, .slots = 1, .pageable = true, .waits = blocking};
   EXPECT_THAT(advice(p), advises("pageable memory", "one queue", "too few chunks"));
   p.pageable = false;
   p.chunks = 32;
   EXPECT_THAT(advice(p), advises("one queue", "sits in the blocking download 0 (program.cpp:12)"));
   p.queues = by_stage;
-  p.blocking_download = false;
+  p.waits = never;
   EXPECT_THAT(advice(p), advises("Add a slot"));
   p.slots = 2;
   EXPECT_THAT(advice(p), IsEmpty());
@@ -115,7 +63,7 @@ TEST(Advice, BlamesQueuesThatAreFinishedInTurnOnTheFlush) {
 }
 
 TEST(Advice, NamesHostWorkThatNothingHides) {
-  EXPECT_THAT(advice({.blocking_download = true, .host_work = 300us}),
+  EXPECT_THAT(advice({.waits = blocking, .host_work = 300us}),
               advises("waited for download 0 (program.cpp:12) and done host work \"prepare\""));
 }
 
@@ -147,32 +95,59 @@ TEST(Advice, NamesAMapThatWaitsForAKernel) {
               advises("a map waits for the running kernel"));
 }
 
-TEST(CriticalPath, OfOneQueueIsEveryCommand) {
-  const Trace trace = Pipeline{.queues = one, .chunks = 2}.run();
-  const std::vector<Step> path = critical_path(trace);
-  ASSERT_EQ(path.size(), 6);
-  EXPECT_EQ(path[3].delay, (Delay{Cause::queue_order, 2}));
-  EXPECT_EQ(explain(path[3].delay, Labels(trace)),
-            "stood behind download 0 (program.cpp:12) on its queue");
+TEST(Advice, NamesAHostThatPollsOrAwaitsACallback) {
+  EXPECT_THAT(advice({.waits = polling}), advises("sits in the status query (program.cpp:13)"));
+  EXPECT_THAT(advice({.waits = callback}), advises("only once the callback of download 0"));
 }
 
-TEST(CriticalPath, OfAPipelineRunsAlongItsBusiestEngine) {
-  const Trace trace = Pipeline{.chunks = 4, .kernel_share = 3}.run();
-  std::vector<CommandId> ids;
-  for (const Step& step : critical_path(trace)) ids.push_back(step.command);
-  EXPECT_THAT(ids, ElementsAre(0, 1, 4, 7, 10, 11));
+TEST(Advice, NamesBuffersThatAreMadeInTheLoop) {
+  EXPECT_THAT(advice({.buffers_in_loop = true}),
+              advises("make buffers from host memory, such as buffer 3 (made at program.cpp:9)"));
 }
 
-TEST(IdleTimes, FillTheSpanAndSayWhy) {
-  const Trace trace = Pipeline{.chunks = 2, .blocking_download = true}.run();
-  std::vector<Idle> idles = idle_times(trace);
-  std::erase_if(idles, [](const Idle& idle) { return idle.engine != trace::Engine::upload; });
-  ASSERT_EQ(idles.size(), 2);
-  EXPECT_EQ(idles[0].time, (trace::Interval{trace.commands[0].timing.ran.end,
-                                            trace.commands[3].timing.ran.start}));
-  EXPECT_EQ(idles[0].delay.cause, Cause::host_wait);
-  EXPECT_EQ(idles[1].next, trace::none);
-  EXPECT_EQ(idles[1].time.end, trace.commands[5].timing.ran.end);
+TEST(Advice, NamesChunksWhoseUploadsTakeTurns) {
+  EXPECT_THAT(advice({.queues = one_a_chunk, .slots = 32, .parts = 2}),
+              advises("which runs only after commands of later chunks"));
+}
+
+TEST(Advice, NamesAnUploadInOnePiece) {
+  EXPECT_THAT(advice({.one_upload = true}), advises("the uploads are in too few chunks: 1"));
+}
+
+TEST(Advice, NamesWhereAMeasuredHostSpendsItsTime) {
+  TraceBuilder b;
+  const QueueId queue = b.queue();
+  const Bytes slot = b.buffer(1 << 20);
+  for (int i = 0; i < 8; ++i) {
+    const std::size_t first = b.trace.calls.size();
+    b.ran(b.line(10).upload(queue, slot), i * 5ms, i * 5ms + 1ms);
+    b.line(11).finish(queue);
+    for (std::size_t id = first; id < b.trace.calls.size(); ++id) b.trace.calls[id].at = i * 5ms;
+    b.trace.calls.back().at += 1ms;
+  }
+  EXPECT_THAT(find_all(b.trace),
+              advises("from the finish (program.cpp:11) to the enqueue of upload 1 "
+                      "(program.cpp:10). That leaves the upload engine idle for 28.0 ms"));
+}
+
+TEST(Advice, PutsTheCostliestFirst) {
+  Pipeline p{.queues = one, .kernel_share = 1};
+  Trace trace = p.run();
+  for (CommandId id = 0; id < 15; id += 3) trace.commands[id].pageable = true;
+  EXPECT_THAT(find_all(model::replay(trace, {})), advises("one queue", "pageable memory"));
+}
+
+TEST(Advice, IsNotMuffledByTheUnmapsOfPinnedMemory) {
+  TraceBuilder b;
+  b.trace = Pipeline{.slots = 1}.run();
+  const Time span = measure(b.trace).span;
+  const Bytes pinned = b.buffer(256 << 20, trace::Backing::alloc_host_ptr);
+  const CommandId map = b.map(0, pinned, true);
+  b.block(b.unmap(0, map));
+  b.trace.commands[map].amount = 0;
+  const Trace trace = model::replay(b.trace, {});
+  EXPECT_EQ(measure(trace, without_teardown(trace)).span, span);
+  EXPECT_THAT(find_all(trace, without_teardown(trace)), advises("Add a slot"));
 }
 
 }  // namespace

@@ -1,0 +1,43 @@
+#include "analysis/bottleneck.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace overlap::analysis {
+
+bool is_map_behind_kernels(const trace::Command& command) {
+  return command.kind == trace::CommandKind::map && command.timing.engine == trace::Engine::compute;
+}
+
+Bottleneck find_bottleneck(const Trace& trace, Window window, const Figures& figures) {
+  using trace::Engine;
+  constexpr double slow_ratio = 1.2;
+  std::map<Engine, Intervals> times;
+  Intervals misplaced;
+  for (const trace::Command& command : trace.commands) {
+    if (!ran_in(command, window)) continue;
+    (is_map_behind_kernels(command) ? misplaced : times[command.timing.engine])
+        .push_back(command.timing.ran);
+  }
+  // Where a copy engine could have moved those bytes, they are no work of the compute engine's.
+  if (!times.contains(Engine::upload) && !times.contains(Engine::copy)) {
+    times[Engine::compute].insert(times[Engine::compute].end(), misplaced.begin(), misplaced.end());
+  }
+
+  Bottleneck bottleneck;
+  for (const Engine engine : {Engine::compute, Engine::upload, Engine::download, Engine::copy}) {
+    Intervals busy = unite(std::move(times[engine]));
+    const Time time = total(busy);
+    if (time > Time{} && notable(time, figures)) ++bottleneck.working_engines;
+    if (time <= bottleneck.time) continue;
+    bottleneck.engine = engine;
+    bottleneck.busy = std::move(busy);
+    bottleneck.time = time;
+  }
+  const Time bound = std::max(bottleneck.time, figures.host_work);
+  bottleneck.slack = figures.span - bound;
+  bottleneck.slow = figures.span > bound * slow_ratio && bottleneck.slack >= least_gain;
+  return bottleneck;
+}
+
+}  // namespace overlap::analysis

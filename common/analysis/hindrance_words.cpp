@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include "analysis/hindrances.hpp"
+
+namespace overlap::analysis {
+namespace {
+
+using trace::none;
+
+std::string driver_cure(const Trace& trace, const trace::Command& held) {
+  if (held.kind == trace::CommandKind::map) {
+    return "On this device a map waits for the running kernel. Map pinned memory once, "
+           "beforehand, and move the data with reads and writes.";
+  }
+  if (held.queue != none && trace.queues[held.queue].out_of_order) {
+    return fmt::format("This device runs an out-of-order queue one command at a time. {}",
+                       pipeline_recipe);
+  }
+  return "This device does not seem to run these two at once, and no schedule changes that.";
+}
+
+}  // namespace
+
+Wording word_hindrance(const Report& report, const Hindrance& hindrance) {
+  const Trace& trace = report.trace;
+  const Labels& labels = report.labels;
+  const trace::Command& command = trace.commands[hindrance.held];
+  Wording wording{.commands = {hindrance.held}};
+  const std::string held = labels.command_at(hindrance.held);
+  std::string blocker;
+  std::string call;
+  if (hindrance.blocker != none) {
+    blocker = labels.command_at(hindrance.blocker);
+    wording.commands.push_back(hindrance.blocker);
+  }
+  if (hindrance.call != none) {
+    call = labels.call_at(hindrance.call);
+    wording.sites = {trace.calls[hindrance.call].site};
+  }
+  const auto worded = [&wording](std::string fault, std::string_view cure) {
+    wording.fault = std::move(fault);
+    wording.cure = cure;
+    return wording;
+  };
+
+  switch (hindrance.obstacle) {
+    case Obstacle::shared_queue:
+      return worded(
+          fmt::format("{} stands behind {} on an in-order queue, though it needs no result of it.",
+                      held, blocker),
+          pipeline_recipe);
+    case Obstacle::barrier:
+      return worded(
+          fmt::format("a barrier holds {} behind {}, though it needs no result of it.", held,
+                      blocker),
+          "Remove the barrier, and give each command a wait list of only those that share its "
+          "bytes.");
+    case Obstacle::needless_event:
+      return worded(
+          fmt::format("{} waits for the event of {}, though they share no bytes.", held, blocker),
+          "Wait only for the command that feeds it, and for the last one to use the bytes that it "
+          "overwrites.");
+    case Obstacle::slot_in_use:
+      return worded(
+          fmt::format("{} has to wait for {}, because it overwrites the same bytes of {}.", held,
+                      blocker,
+                      labels.buffer(reused_buffer(trace.commands[hindrance.blocker], command))),
+          "Add a slot: another set of device buffers, which the chunks use in turn. Three slots "
+          "keep three engines busy.");
+    case Obstacle::fed_late:
+      return worded(
+          fmt::format("{} needs {}, which runs only after commands of later chunks.", held,
+                      blocker),
+          fmt::format("Put all {}s on one in-order queue, chunk by chunk, so that one chunk's have "
+                      "ended before the next one's begin.",
+                      name(trace.commands[hindrance.blocker].kind)));
+    case Obstacle::issue_order:
+      return worded(
+          fmt::format("{} is ready, but its engine takes commands in enqueue order, and {} comes "
+                      "first and is not ready.",
+                      held, blocker),
+          "Enqueue in the order in which commands can run: put each download after the next "
+          "chunk's upload.");
+    case Obstacle::late_flush:
+      return worded(fmt::format("{} is ready, but is not flushed until {}.", held, call),
+                    fmt::format("Flush each queue after enqueuing a chunk on it, here queue {}, "
+                                "before the host waits or works.",
+                                command.queue));
+    case Obstacle::host_wait:
+      return worded(
+          trace.calls[hindrance.call].kind == trace::CallKind::callback
+              ? fmt::format("{} is enqueued only once {} is called.", held, call)
+              : fmt::format("the host sits in {}, and only then enqueues {}.", call, held),
+          "Unless the host needs that result to go on, do not wait there: pass CL_FALSE, order "
+          "the commands with events, flush, and wait once at the end. If it does need it, enqueue "
+          "the next chunk first.");
+    case Obstacle::host_work:
+      return worded(
+          fmt::format("{} is enqueued only after the host has {}done {}.", held,
+                      blocker.empty() ? "" : "waited for " + blocker + " and ", call),
+          "Enqueue and flush the next chunk before the host waits for this one or works on it, so "
+          "that the device has work meanwhile.");
+    default:
+      return worded(
+          fmt::format("{} is ready, but the driver holds it until {} ends.", held, blocker),
+          driver_cure(trace, command));
+  }
+}
+
+}  // namespace overlap::analysis

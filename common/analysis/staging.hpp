@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "analysis/window.hpp"
+
+namespace overlap::analysis {
+
+/// For each buffer, whether it takes device memory. One that is backed by host memory and only ever
+/// mapped is pinned memory, and takes none.
+std::vector<bool> buffers_on_device(const Trace& trace);
+
+/// The whole trace, less the unmaps with which a program gives back its pinned memory at the end.
+/// A driver uploads those bytes for nobody, which can take as long as the job itself.
+Window without_teardown(const Trace& trace);
+
+/// The bytes that reach the device with a buffer's making, and so through no command.
+std::uint64_t implicit_uploads(const Trace& trace);
+
+}  // namespace overlap::analysis

@@ -1,0 +1,50 @@
+#include "analysis/critical_path.hpp"
+
+#include "unit/analysis/pipeline.hpp"
+
+namespace overlap::analysis {
+namespace {
+
+TEST(CriticalPath, OfOneQueueIsEveryCommand) {
+  const Trace trace = Pipeline{.queues = Pipeline::Queues::one, .chunks = 2}.run();
+  const std::vector<Step> path = explain_span(trace).path;
+  ASSERT_EQ(path.size(), 6);
+  EXPECT_EQ(path[3].delay, (Delay{Cause::queue_order, 2}));
+  EXPECT_EQ(explain(path[3].delay, Labels(trace)),
+            "stood behind download 0 (program.cpp:12) on its queue");
+}
+
+TEST(CriticalPath, OfAPipelineRunsAlongItsBusiestEngine) {
+  const Trace trace = Pipeline{.chunks = 4, .kernel_share = 3}.run();
+  std::vector<CommandId> ids;
+  for (const Step& step : explain_span(trace).path) ids.push_back(step.command);
+  EXPECT_THAT(ids, ElementsAre(0, 1, 4, 7, 10, 11));
+}
+
+TEST(IdleTimes, FillTheSpanAndSayWhy) {
+  const Trace trace = Pipeline{.chunks = 2, .waits = Pipeline::Waits::blocking}.run();
+  std::vector<Idle> idles = explain_span(trace).idles;
+  std::erase_if(idles, [](const Idle& idle) { return idle.engine != trace::Engine::upload; });
+  ASSERT_EQ(idles.size(), 2);
+  EXPECT_EQ(idles[0].time, (trace::Interval{trace.commands[0].timing.ran.end,
+                                            trace.commands[3].timing.ran.start}));
+  EXPECT_EQ(idles[0].delay.cause, Cause::host_wait);
+  EXPECT_EQ(idles[1].next, trace::none);
+  EXPECT_EQ(idles[1].time.end, trace.commands[5].timing.ran.end);
+}
+
+TEST(IdleTimes, LookPastCommandsThatUseNoEngine) {
+  TraceBuilder b;
+  const QueueId queue = b.queue();
+  const Bytes slot = b.buffer(1 << 20);
+  b.upload(queue, slot);
+  b.flush(queue);
+  b.host_work(1ms);
+  b.block(b.upload(queue, slot, {b.marker(queue)}));
+  const Explanation explanation = explain_span(model::replay(b.trace, {}));
+  EXPECT_EQ(explanation.idles.at(0).delay.cause, Cause::host_work);
+  EXPECT_EQ(explanation.path.size(), 1);
+}
+
+}  // namespace
+}  // namespace overlap::analysis
