@@ -18,6 +18,8 @@ void check_host_incidents(Report& report, RacedTransfers explained);
 void check_calls(Report& report);
 void check_leaks(Report& report);
 void check_maps(Report& report);
+/// mapped-access by declared host work.
+void check_mapped_pointers(Report& report);
 void check_flushes(Report& report);
 void check_timeline(Report& report);
 /// slow-schedule.

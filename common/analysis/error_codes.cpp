@@ -81,6 +81,11 @@ std::string_view error_cause(std::int32_t code) {
       return "The local size must divide the global size, and fit the device.";
     case CL_INVALID_GLOBAL_WORK_SIZE:
       return "Look for a chunk with no elements.";
+    case CL_INVALID_WORK_DIMENSION:
+      return "The global size needs 1 to 3 dimensions. It comes after the offset, and only the "
+             "offset and the local size may be cl::NullRange.";
+    case CL_INVALID_BUFFER_SIZE:
+      return "A buffer holds at least one byte, and at most CL_DEVICE_MAX_MEM_ALLOC_SIZE.";
     case CL_INVALID_CONTEXT:
       return "The queue, its buffers and the events must all belong to one context.";
     case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:

@@ -13,6 +13,7 @@ void check_faults(Report& report) {
   check_calls(report);
   check_host_incidents(report, check_races(report));
   check_maps(report);
+  check_mapped_pointers(report);
   check_flushes(report);
   check_leaks(report);
   check_timeline(report);

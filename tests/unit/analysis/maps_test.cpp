@@ -22,6 +22,47 @@ TEST_F(Maps, CoverTheWholeBuffer) {
       "before download 0, or give it a buffer of its own.");
 }
 
+class MappedPointers : public TwoBuffers {
+ protected:
+  MappedPointers() { trace.profile = "{}"; }
+
+  CommandId map_at_pointer(bool to_write) {
+    const CommandId id = block(line(5).map(q0, a, to_write));
+    trace.commands[id].mapped_at = pointer.offset;
+    return id;
+  }
+
+  const trace::Region pointer = host(4096);
+};
+
+TEST_F(MappedPointers, AreNotTheHostsOnceTheUnmapIsFreeToRun) {
+  const CommandId view = map_at_pointer(true);
+  const CommandId gate = user_event();
+  line(6).unmap(q0, view, {gate});
+  line(7).host_work(1ms, pointer, pointer);
+  set_user_event(gate);
+  EXPECT_THAT(verdicts(), IsEmpty());
+  line(8).host_work(1ms, pointer);
+  EXPECT_THAT(messages(), HasSubstr("(program.cpp:8) reads buffer 0 through a mapped pointer, "
+                                    "after unmap 0 (program.cpp:6) has given it back"));
+}
+
+TEST_F(MappedPointers, MayBeOtherMemoryOnceTheBufferIsReleased) {
+  block(unmap(q0, map_at_pointer(true)));
+  call(trace::CallKind::release_buffer, a.buffer);
+  host_work(1ms, pointer, pointer);
+  EXPECT_THAT(verdicts(), IsEmpty());
+}
+
+TEST_F(MappedPointers, AreWrittenOnlyUnderAMapForWriting) {
+  map_at_pointer(false);
+  host_work(1ms, pointer);
+  EXPECT_THAT(verdicts(), IsEmpty());
+  host_work(1ms, {}, pointer);
+  EXPECT_THAT(verdicts(), ElementsAre("mapped-access error"));
+  EXPECT_THAT(messages(), HasSubstr("map 0 (program.cpp:5) is only for reading"));
+}
+
 TEST_F(Maps, ForReadingAllowReadsAndOtherMaps) {
   block(map(q0, a, false));
   block(map(q1, a, false));

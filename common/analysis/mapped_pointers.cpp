@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include "analysis/checks.hpp"
+#include "analysis/staging.hpp"
+
+namespace overlap::analysis {
+namespace {
+
+using trace::CallKind;
+using trace::CommandKind;
+using trace::none;
+
+// The simulator maps a buffer at one address until it is released. A driver may give the memory
+// back at the unmap, and the program may then rightly get the same address from `new`.
+class PointerChecker {
+ public:
+  explicit PointerChecker(Report& report)
+      : report_(report),
+        trace_(report.trace),
+        on_device_(buffers_on_device(trace_)),
+        released_(trace_.buffers.size()) {}
+
+  void run() {
+    auto next = report_.order.sequence().begin();
+    for (CallId id = 0; id < trace_.calls.size(); ++id) {
+      // An unmap that a user event holds back leaves the pointer with the host until then.
+      for (; next != report_.order.sequence().end() && report_.order.freed(*next) <= id; ++next) {
+        note(*next);
+      }
+      const trace::Call& call = trace_.calls[id];
+      if (call.kind == CallKind::release_buffer) {
+        released_[call.subject] = true;
+      } else if (call.kind == CallKind::host_work) {
+        for (const trace::Access& access : trace_.host_work[call.subject].accesses) {
+          check(id, access);
+        }
+      }
+    }
+  }
+
+ private:
+  // A buffer, as the host sees it through its maps.
+  struct View {
+    trace::BufferId buffer = none;
+    std::vector<CommandId> maps;  // Those that have no unmap yet.
+    CommandId last_unmap = none;
+  };
+
+  [[nodiscard]] const trace::Command& command(CommandId id) const { return trace_.commands[id]; }
+
+  View* view_of(const trace::Command& map) {
+    if (map.mapped_at == 0 || map.accesses.empty()) return nullptr;
+    const trace::Access& access = map.accesses.front();
+    // That pointer is the program's own, and outlives its maps.
+    if (access.buffer == trace::host_memory ||
+        trace_.buffers[access.buffer].backing == trace::Backing::use_host_ptr) {
+      return nullptr;
+    }
+    if (released_[access.buffer]) return nullptr;
+    View& view = views_[map.mapped_at - access.region.offset];
+    if (view.buffer != access.buffer) view = {access.buffer};
+    return &view;
+  }
+
+  void note(CommandId id) {
+    if (command(id).kind == CommandKind::map) {
+      if (View* view = view_of(command(id))) view->maps.push_back(id);
+    } else if (command(id).kind == CommandKind::unmap && command(id).map != none) {
+      if (View* view = view_of(command(command(id).map))) {
+        std::erase(view->maps, command(id).map);
+        view->last_unmap = id;
+      }
+    }
+  }
+
+  void check(CallId work, const trace::Access& access) {
+    const auto after = views_.upper_bound(access.region.offset);
+    if (after == views_.begin() || access.region.bytes() == 0) return;
+    const auto& [address, view] = *std::prev(after);
+    const trace::Region bytes{access.region.offset - address, access.region.bytes()};
+    if (released_[view.buffer] || bytes.offset >= trace_.buffers[view.buffer].size) return;
+    CommandId read_map = none;
+    for (const CommandId map : view.maps) {
+      if (bytes.bounds().common(command(map).accesses.front().region.bounds()).empty()) continue;
+      // Pinned memory is read through the pointer alone, so nothing written there is lost.
+      if (!access.writes || command(map).maps_to_write || !on_device_[view.buffer]) return;
+      read_map = map;
+    }
+    const CommandId other = read_map == none ? view.last_unmap : read_map;
+    if (other == none) return;
+    const trace::BufferId buffer = view.buffer;
+    report_.add(FindingKind::mapped_access, Severity::error,
+                {report_.site_key(trace_.calls[work].site), report_.command_key(other), 2},
+                [&] { return word(work, access, buffer, other); });
+  }
+
+  [[nodiscard]] Wording word(CallId work, const trace::Access& access, trace::BufferId buffer,
+                             CommandId other) const {
+    const Labels& labels = report_.labels;
+    const std::string deed = fmt::format("{} {} {} through a mapped pointer", labels.call_at(work),
+                                         access.writes ? "writes" : "reads", labels.buffer(buffer));
+    Wording wording{.commands = {other}, .sites = {trace_.calls[work].site}};
+    if (command(other).kind == CommandKind::map) {
+      wording.fault =
+          fmt::format("{}, but {} is only for reading.", deed, labels.command_at(other));
+      wording.cure =
+          "The device need never see those bytes. Map with CL_MAP_WRITE or "
+          "CL_MAP_WRITE_INVALIDATE_REGION.";
+    } else {
+      wording.fault =
+          fmt::format("{}, after {} has given it back.", deed, labels.command_at(other));
+      wording.cure = "The unmap may run at once. Finish with the memory before enqueuing it.";
+    }
+    return wording;
+  }
+
+  Report& report_;
+  const Trace& trace_;
+  std::map<std::uint64_t, View> views_;  // By the address of the buffer's first byte.
+  std::vector<bool> on_device_;
+  std::vector<bool> released_;
+};
+
+}  // namespace
+
+void check_mapped_pointers(Report& report) {
+  if (report.trace.simulated() && !report.trace.host_work.empty()) PointerChecker(report).run();
+}
+
+}  // namespace overlap::analysis
