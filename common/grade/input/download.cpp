@@ -53,10 +53,14 @@ std::optional<Owner> owner_of(System system, const std::string& name, bool folde
 System system_of(const Names& names) {
   std::map<std::string, std::string> canvas_names;
   std::size_t canvas_files = 0;
+  std::size_t moodle_names = 0;
   std::size_t others = 0;
   bool one_name_an_id = true;
   for (const auto& [name, folder] : names) {
-    if (moodle_owner(name)) return System::moodle;
+    if (moodle_owner(name)) {
+      ++moodle_names;
+      continue;
+    }
     const std::optional<Owner> owner = folder ? std::nullopt : canvas_owner(name);
     if (owner) {
       ++canvas_files;
@@ -68,6 +72,8 @@ System system_of(const Names& names) {
       ++others;
     }
   }
+  // A student chooses the end of a name in Canvas's download, so no one name decides.
+  if (moodle_names > canvas_files) return System::moodle;
   return canvas_files > others && one_name_an_id ? System::canvas : System::folders;
 }
 

@@ -162,6 +162,13 @@ TEST_F(Submissions, MoodlesThreeLayoutsReadAlike) {
   }
 }
 
+TEST_F(Submissions, OneStudentsFileNameDoesNotDecideTheSystem) {
+  put("class/ada_1_900_a.cpp", first);
+  put("class/bob_2_901_Bob Li_41_assignsubmission_file_a.cpp", first);
+  const Download found = download("class");
+  EXPECT_TRUE(found.hand_ins.contains("1") && found.hand_ins.contains("2"));
+}
+
 TEST_F(Submissions, DatesInNamesDoNotMergeStudents) {
   put("class/ada_2024_01_work.cpp", first);
   put("class/bob_2024_01_work.cpp", first);
