@@ -38,6 +38,15 @@ TEST_F(Launcher, RunsFromAnotherFolderThroughALink) {
   EXPECT_EQ(result.output, '<' + workspace_.root.string() + "><list><a b><>typed\n");
 }
 
+TEST_F(Launcher, UsesTheWorkspaceThatHoldsItsLink) {
+  write_file(workspace_.root / "a checkout/common/program",
+             "#!/bin/sh\ncd \"$OVERLAP_WORKSPACE\" && echo \"${PWD##*/}\"\n");
+  write_file(workspace_.root / "mine/.overlap/workspace.json", R"({"format": 1})");
+  const Result result = type(R"(ln -s "../a checkout/overlap" mine; mine/overlap list
+                                unset OVERLAP_WORKSPACE; mine/overlap list)");
+  EXPECT_EQ(result.output, "my work\nmine\n") << result.errors;
+}
+
 TEST_F(Launcher, BuildsOnlyAfterTheFrameworkHasChanged) {
   type(R"(cd "a checkout"; ./overlap list)");
   EXPECT_EQ(type(R"(cd "a checkout"; touch lessons/exercise.cpp; ./overlap hint)").errors, "");
