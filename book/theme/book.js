@@ -1,6 +1,6 @@
-// The sidebar: where the reader is, the phone's menu, and the switch between light and dark.
+// What every page needs: the sidebar, the switch between light and dark, and tables that fit.
 'use strict';
-/* global byId */
+/* global byId, htmlElement */
 
 (() => {
   const here = location.pathname.split('/').pop();
@@ -9,11 +9,42 @@
     link.setAttribute('aria-current', 'page');
     for (const fold of byId('tree').querySelectorAll('details')) fold.open = fold.contains(link);
     byId('drawer').scrollTop = link.offsetTop - innerHeight / 2;
+    if (!link.matches('li > a')) continue;
+    const sections = htmlElement(/** @type {Element} */ (link.parentElement), 'ul');
+    sections.className = 'sections';
+    for (const heading of document.querySelectorAll('h2.section a')) {
+      htmlElement(sections, 'li').append(heading.cloneNode(true));
+    }
   }
 
-  byId('menu').onclick = () => {
-    byId('menu').setAttribute('aria-expanded', `${byId('sidebar').classList.toggle('open')}`);
+  /** @param {boolean} [open] */
+  function toggleMenu(open) {
+    byId('menu').setAttribute('aria-expanded', `${byId('sidebar').classList.toggle('open', open)}`);
+  }
+  byId('menu').onclick = () => toggleMenu();
+  byId('drawer').onclick = ({target}) => {
+    if (target instanceof Element && target.closest('a')) toggleMenu(false);
   };
+
+  // A line would otherwise break after the dashes of an option.
+  for (const code of document.querySelectorAll('code')) {
+    code.classList.toggle('short', `${code.textContent}`.length <= 32);
+  }
+
+  function fitTables() {
+    for (const table of document.querySelectorAll('table.markdownTable')) {
+      const {rows, tBodies: [body]} = /** @type {HTMLTableElement} */ (table);
+      table.classList.remove('stacked');
+      if (body.scrollWidth <= body.clientWidth + 1) continue;
+      table.classList.add('stacked');
+      for (const cell of table.querySelectorAll('td')) {
+        cell.dataset.column = `${rows[0].cells[cell.cellIndex].textContent}`.trim();
+      }
+    }
+  }
+  fitTables();
+  addEventListener('resize', fitTables);
+  addEventListener('toggle', fitTables, {capture: true});
 
   const theme = /** @type {HTMLElement & {updateIcon: () => void}} */ (
     document.getElementById('theme'));

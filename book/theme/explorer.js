@@ -87,10 +87,15 @@
     ]) {
       htmlElement(htmlElement(readout, 'div', title), 'output', value).id = `shown-${id}`;
     }
-    origin.textContent = device.origin;
+    const key = rows.some(({mixed}) => mixed) ? 'U upload, K kernel, D download; ' : '';
+    origin.textContent = `${key}dashed: the floor; ${device.origin}`;
     svg.setAttribute('aria-label', `Timeline with a span of ${timeText(span)}`);
     // The serial span sets the scale, so that a better schedule is seen to shrink.
-    drawTimeline(svg, rows, {from: 0, to: Math.max(span, serial)});
+    const drawn = drawTimeline(svg, rows, {from: 0, to: Math.max(span, serial)});
+    const left = Math.min(...[...drawn.values()].map((bar) => bar.left));
+    const right = Math.max(...[...drawn.values()].map((bar) => bar.right));
+    const x = left + (right - left) * job.floor / span;
+    svgElement(svg, 'path', {class: 'floor', d: `M${x} 0V${svg.clientHeight - 20}`});
   }
 
   form.onchange = () => {

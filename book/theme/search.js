@@ -30,16 +30,16 @@
   function list(entry, word) {
     const link = htmlElement(htmlElement(results, 'li'), 'a');
     link.setAttribute('href', entry.address);
-    link.onclick = () => byId('sidebar').classList.remove('open');
     htmlElement(link, 'b', entry.heading ? `${entry.page} \u203a ${entry.heading}` : entry.page);
-    const at = entry.text.toLowerCase().indexOf(word);
+    const text = entry.text.replace(/\s*\|[\s|]*/g, ' \u00b7 '); // A table's rules.
+    const at = text.toLowerCase().indexOf(word);
     const end = at < 0 ? 0 : at + word.length;
     if (at >= 0) {
-      const before = entry.text.slice(Math.max(0, at - 40), at);
+      const before = text.slice(Math.max(0, at - 40), at);
       htmlElement(link, 'span', at > 40 ? before.replace(/^\S*/, '\u2026') : before);
-      htmlElement(link, 'mark', entry.text.slice(at, end));
+      htmlElement(link, 'mark', text.slice(at, end));
     }
-    htmlElement(link, 'span', entry.text.slice(end, end + 70).replace(/\s\S*$/, ' \u2026'));
+    htmlElement(link, 'span', text.slice(end, end + 70).replace(/\s\S*$/, ' \u2026'));
   }
 
   input.oninput = () => {

@@ -1,6 +1,9 @@
 overlap_library(book LINK overlap_course overlap_view)
 # It mostly waits for lessons and for Doxygen.
 target_compile_options(overlap_book PRIVATE -O0)
+# Only Doxygen reads it, so the class commands build without it.
+find_path(DOXYGEN_AWESOME doxygen-awesome.css PATH_SUFFIXES share/doxygen-awesome-css)
+target_compile_definitions(overlap_book PRIVATE DOXYGEN_AWESOME="${DOXYGEN_AWESOME}")
 
 add_executable(overlap-book ../cli/book_main.cpp)
 target_link_libraries(overlap-book PRIVATE overlap_book overlap_cli)

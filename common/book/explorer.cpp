@@ -1,6 +1,5 @@
 #include "book/explorer.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -111,9 +110,7 @@ std::string explorer_data() {
     }
   }
   LaneTable table;
-  const std::vector<std::string> shipped = process::shipped_profiles();
   for (const char* name : explorer_devices) {
-    if (std::find(shipped.begin(), shipped.end(), name) == shipped.end()) continue;
     data["devices"].push_back(describe_device(process::find_profile(name), table));
   }
   data["lanes"] = std::move(table.lanes);

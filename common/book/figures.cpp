@@ -3,36 +3,25 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
-#include <nlohmann/json.hpp>
 
 #include "analysis/figures.hpp"
 #include "analysis/labels.hpp"
 #include "book/listing.hpp"
-#include "course/stored.hpp"
+#include "book/stored.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
-#include "view/json.hpp"
 #include "view/svg.hpp"
 #include "view/terminal.hpp"
 #include "view/text.hpp"
 
 namespace overlap::book {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figure, text, title, svg, first_line)
-
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int stored_format = 1;
-
 bool names_a_file(const std::string& word) { return fs::path(word).has_extension(); }
-
-fs::path stored_file(const fs::path& root, const Page& page) {
-  return root / "book/stored" / (page.id() + ".json");
-}
 
 // From the start of the span to the end of the `count`-th kernel.
 trace::Time time_for_kernels(const view::Layout& layout, std::size_t count) {
@@ -153,8 +142,6 @@ class FigureMaker {
   const Runner& runner_;
 };
 
-}  // namespace
-
 Figure make_figure(const Directive& directive, const Page& page, const Contents& contents,
                    const Runner& runner) {
   const FigureMaker maker(directive, page, contents, runner);
@@ -164,6 +151,15 @@ Figure make_figure(const Directive& directive, const Page& page, const Contents&
   if (directive.name == "figure") return maker.quantity();
   if (directive.name == "run") return maker.command();
   throw Error(fmt::format("there is no directive `{}`; book/README.md lists them", directive.name));
+}
+
+}  // namespace
+
+FigureSource figures_of(const Page& page, const Contents& contents, const Runner& runner) {
+  return [&, stored = load_figures(contents.root(), page)](const Directive& directive) {
+    const auto found = stored.find(directive.text);
+    return found != stored.end() ? found->second : make_figure(directive, page, contents, runner);
+  };
 }
 
 std::string solution_shown_by(const Directive& directive, const Page& page,
@@ -184,21 +180,6 @@ std::string solution_shown_by(const Directive& directive, const Page& page,
     if (path.starts_with(folder)) return path.substr(folder.size(), 2);
   }
   return {};
-}
-
-Figures load_figures(const fs::path& root, const Page& page) {
-  const fs::path file = stored_file(root, page);
-  Figures figures;
-  if (!fs::exists(file)) return figures;
-  course::read_stored(file, stored_format,
-                      [&](const nlohmann::json& json) { json.at("figures").get_to(figures); });
-  return figures;
-}
-
-void store_figures(const Figures& figures, const fs::path& root, const Page& page) {
-  if (figures.empty()) return;
-  write_file(stored_file(root, page),
-             view::json_text({{"format", stored_format}, {"figures", figures}}) + '\n');
 }
 
 }  // namespace overlap::book

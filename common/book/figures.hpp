@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <string>
 
 #include "book/contents.hpp"
@@ -18,20 +17,14 @@ struct Figure {
   std::size_t first_line = 0;  ///< Of a listing.
 };
 
-/// A page's figures, by the text of their directives.
-using Figures = std::map<std::string, Figure>;
+/// Throws Error, which for an unknown directive says so.
 using FigureSource = std::function<Figure(const Directive&)>;
 
-/// Throws Error, which for an unknown directive says so.
-Figure make_figure(const Directive& directive, const Page& page, const Contents& contents,
-                   const Runner& runner);
+/// Makes the page's figures, or takes them from a hand-out's store. It refers to its arguments.
+FigureSource figures_of(const Page& page, const Contents& contents, const Runner& runner);
 
 /// The number of the lesson whose solution or answer the directive would print, or empty.
 std::string solution_shown_by(const Directive& directive, const Page& page,
                               const Contents& contents);
-
-/// The figures that came with a hand-out's page; none in the course itself.
-Figures load_figures(const std::filesystem::path& root, const Page& page);
-void store_figures(const Figures& figures, const std::filesystem::path& root, const Page& page);
 
 }  // namespace overlap::book

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "book/parallel.hpp"
 #include "book/render.hpp"
+#include "book/stored.hpp"
 #include "course/workspace.hpp"
+#include "process/parallel.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
 
@@ -20,10 +21,10 @@ class HandOut {
 
   void add(Page page) const {
     page.markdown = without_solutions(page);
-    const Figures earlier = load_figures(contents_.root(), page);
+    const FigureSource source = figures_of(page, contents_, runner_);
     Figures figures;
     const Rendering rendering = render(page, contents_, [&](const Directive& directive) {
-      return figures[directive.text] = figure(directive, page, earlier);
+      return figures[directive.text] = figure(directive, page, source);
     });
     if (!rendering.errors.empty()) throw Error(rendering.errors.front());
     const fs::path file = page.lesson ? out_ / "book" / (page.name + ".md")
@@ -53,14 +54,12 @@ class HandOut {
 
   // A released solution may quote one that is not.
   [[nodiscard]] Figure figure(const Directive& directive, const Page& page,
-                              const Figures& earlier) const {
+                              const FigureSource& source) const {
     const std::string shown = solution_shown_by(directive, page, contents_);
     if (!shown.empty() && !is_released(shown)) {
       return {.text = "Its solution is not released yet.\n", .title = "Lesson " + shown};
     }
-    const auto found = earlier.find(directive.text);
-    return found != earlier.end() ? found->second
-                                  : make_figure(directive, page, contents_, runner_);
+    return source(directive);
   }
 
   const Contents& contents_;
@@ -90,7 +89,8 @@ void hand_out(const fs::path& course_root, const fs::path& out_root,
     }
   }
   const HandOut copy(contents, out_root, released);
-  in_parallel(pages.size(), [&](std::size_t index) { copy.add(*pages[index]); });
+  process::in_parallel(pages.size(), process::processors(),
+                       [&](std::size_t index) { copy.add(*pages[index]); });
   for (const char* name : {"Doxyfile", "theme"}) {
     fs::copy(course_root / "book" / name, out_root / "book" / name,
              fs::copy_options::recursive | fs::copy_options::overwrite_existing);

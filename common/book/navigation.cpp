@@ -29,11 +29,20 @@ std::string page_list(const Page& parent, bool folding, int levels) {
 
 std::string sidebar(const Page& front) { return page_list(front, true, 4); }
 
-std::string contents_list(const Page& page) {
+std::string contents_list(const Page& page, const Openings& openings) {
   if (page.children.empty()) return {};
-  const bool front = page.name == "index";
-  return fmt::format(R"(<nav class="pages{}">{}</nav>)", front ? " columns" : "",
-                     page_list(page, false, 2));
+  if (page.name == "index") {
+    return fmt::format(R"(<nav class="columns">{}</nav>)", page_list(page, false, 2));
+  }
+  std::string html;
+  for (const Page& child : page.children) {
+    std::string opening = openings.contains(&child) ? openings.at(&child) : "";
+    // A chapter's question comes last in its paragraph. Of other pages, a sentence says enough.
+    const std::size_t stop = view::replace_all(opening, "\n", " ").find(". ");
+    if (child.lesson == nullptr && stop != std::string::npos) opening.resize(stop + 1);
+    html += fmt::format("<dt>{}</dt><dd>{}</dd>", link_to(child), view::escape_html(opening));
+  }
+  return fmt::format(R"(<nav class="pages"><dl>{}</dl></nav>)", html);
 }
 
 std::string neighbours(std::span<const Page* const> pages, std::size_t index) {

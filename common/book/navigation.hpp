@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 
@@ -10,8 +11,10 @@ namespace overlap::book {
 /// The sidebar: a list of the front page's children, each of which folds.
 std::string sidebar(const Page& front);
 
-/// The pages under `page`, two levels deep; empty if there are none.
-std::string contents_list(const Page& page);
+using Openings = std::map<const Page*, std::string>;
+
+/// The pages under `page`, each with its opening; on the front page, two levels of titles.
+std::string contents_list(const Page& page, const Openings& openings);
 
 /// Links to the pages before and after `pages[index]`.
 std::string neighbours(std::span<const Page* const> pages, std::size_t index);

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "book/links.hpp"
-#include "book/navigation.hpp"
 #include "book/prose.hpp"
+#include "process/parallel.hpp"
 #include "trace/error.hpp"
 #include "view/text.hpp"
 
@@ -30,7 +30,6 @@ class Renderer {
       reporting(result_.errors, [&] { add_block(block); });
     }
     if (!folds_.empty()) report(fmt::format("`{}` is never closed", folds_.back()), result_.errors);
-    add_html(contents_list(page_));
     return std::move(result_);
   }
 
@@ -110,6 +109,8 @@ class Renderer {
     const Prose prose = translated(markdown);
     result_.doxygen += prose.doxygen;
     result_.text += prose.plain;
+    const bool opens = result_.sections.size() == 1 && result_.opening.empty() && folds_.empty();
+    if (opens && !markdown.starts_with('|')) result_.opening = prose.plain;
     if (!within("solution") && !within("hint")) result_.sections.back().text += prose.plain;
   }
 
@@ -229,6 +230,16 @@ class Renderer {
 
 Rendering render(const Page& page, const Contents& contents, const FigureSource& figures) {
   return Renderer(page, contents, figures).render();
+}
+
+std::vector<Rendering> render_all(std::span<const Page* const> pages, const Contents& contents) {
+  const Runner runner(contents);
+  std::vector<Rendering> renderings(pages.size());
+  process::in_parallel(pages.size(), process::processors(), [&](std::size_t index) {
+    const Page& page = *pages[index];
+    renderings[index] = render(page, contents, figures_of(page, contents, runner));
+  });
+  return renderings;
 }
 
 }  // namespace overlap::book

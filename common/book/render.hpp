@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct Section {
 struct Rendering {
   std::string doxygen;  ///< Markdown, without the title.
   std::string text;     ///< For reading in a terminal.
+  std::string opening;  ///< The first paragraph under the title, without marks.
   std::vector<Section> sections;
   std::map<std::string, std::filesystem::path> pictures;  ///< By their names in the site.
   std::vector<std::string> errors;                        ///< Each starts with a file and line.
@@ -28,5 +30,8 @@ struct Rendering {
 
 /// Goes on after an error, so that one build reports them all.
 Rendering render(const Page& page, const Contents& contents, const FigureSource& figures);
+
+/// Renders the pages side by side, each with its own figures.
+std::vector<Rendering> render_all(std::span<const Page* const> pages, const Contents& contents);
 
 }  // namespace overlap::book

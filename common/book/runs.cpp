@@ -8,7 +8,9 @@
 #include "analysis/figures.hpp"
 #include "book/schedule.hpp"
 #include "book/stamps.hpp"
+#include "course/cache.hpp"
 #include "course/check.hpp"
+#include "course/text.hpp"
 #include "course/verdict.hpp"
 #include "course/workspace.hpp"
 #include "model/replay.hpp"
@@ -30,30 +32,21 @@ namespace fs = std::filesystem;
 // Changes when a file at or under one of the paths does.
 std::uint64_t stamp_of(const std::vector<fs::path>& paths) {
   std::uint64_t stamp = 0;
-  const auto add = [&](const fs::directory_entry& entry) {
-    if (!entry.is_regular_file()) return;
-    stamp += hash_bytes(fmt::format("{} {} {}", entry.path().string(), entry.file_size(),
-                                    entry.last_write_time().time_since_epoch().count()));
-  };
   for (const fs::path& path : paths) {
-    add(fs::directory_entry(path));
-    if (!fs::is_directory(path)) continue;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) add(entry);
+    stamp += course::fingerprint(path, hash_bytes(path.native()));
+    if (fs::is_directory(path)) stamp += stamp_of({fs::directory_iterator(path), {}});
   }
   return stamp;
 }
 
-// What `make` returns, or what it returned for the same stamp. A newer result replaces an older.
+// What `make` returns, or what it returned for the same inputs.
 template <class Make>
-nlohmann::json remembered(const fs::path& file, std::uint64_t stamp, Make make) {
-  if (fs::exists(file)) {
-    nlohmann::json kept = nlohmann::json::parse(read_file(file), nullptr, false);
-    if (kept.is_object() && kept["stamp"] == stamp) return kept;
+nlohmann::json remembered(course::CacheEntry& entry, Make make) {
+  if (!entry.holds("facts")) {
+    write_file(entry.folder() / "draft", view::json_text(make()));
+    entry.store(entry.folder() / "draft", "facts", "");
   }
-  nlohmann::json made = make();
-  made["stamp"] = stamp;
-  write_file(file, view::json_text(made));
-  return made;
+  return nlohmann::json::parse(read_file(entry.folder() / "facts"));
 }
 
 Run replayed(Run run, const model::Profile& profile) {
@@ -67,12 +60,9 @@ Run replayed(Run run, const model::Profile& profile) {
 }
 
 Run scheduled(const Schedule& schedule, const model::Profile& profile) {
-  const auto count = [](std::uint32_t number, std::string_view thing) {
-    return fmt::format("{} {}{}", number, thing, number == 1 ? "" : "s");
-  };
   const std::string queues =
-      schedule.queue_per_stage ? "A queue a stage" : count(schedule.queues, "queue");
-  return {.title = queues + ", " + count(schedule.chunks, "chunk"),
+      schedule.queue_per_stage ? "A queue a stage" : course::counted(schedule.queues, "queue");
+  return {.title = queues + ", " + course::counted(schedule.chunks, "chunk"),
           .trace = simulate(schedule, profile),
           .floor = model::floor(schedule.work(profile), profile)};
 }
@@ -128,14 +118,15 @@ Run Runner::run(const course::Lesson* own, const std::string& name) const {
 Run Runner::check(const Exercise& exercise, const std::string& device) const {
   const course::Lesson& lesson = *exercise.lesson;
   if (!fs::exists(exercise.file)) throw Error("there is no " + exercise.file.string());
-  const std::string base =
-      cache_ / fmt::format("{}-{}-{:x}", lesson.id, exercise.name, hash_bytes(device));
-  const process::FileLock lock(base + ".lock");
-  const std::uint64_t stamp =
-      tools_ + stamp_of({exercise.file, lesson.test(), lesson.folder() / "lesson.json"});
-  const nlohmann::json facts = remembered(base + ".json", stamp, [&] {
-    const course::LessonResult result = course::check(lesson, exercise.file, {.device = device});
-    trace::save(result.trace.value_or(trace::Trace{}), base + ".trace");
+  const fs::path test_data = lesson.test().replace_extension();
+  course::CacheEntry entry(cache_, exercise.file.string() + '\n' + device,
+                           tools_ + stamp_of({exercise.file, lesson.test(), test_data,
+                                              lesson.folder() / "lesson.json"}));
+  const fs::path trace_file = entry.folder() / "trace";
+  const nlohmann::json facts = remembered(entry, [&] {
+    const course::LessonResult result =
+        course::check(lesson, exercise.file, {.device = device, .parallel_runs = 1});
+    trace::save(result.trace.value_or(trace::Trace{}), trace_file);
     return nlohmann::json{{"first", result.outcome.first_call},
                           {"end", result.outcome.end_call},
                           {"floor", result.outcome.floor.count()},
@@ -144,16 +135,15 @@ Run Runner::check(const Exercise& exercise, const std::string& device) const {
   std::string title = view::replace_all(exercise.name, "_", " ");
   title.front() = static_cast<char>(std::toupper(title.front()));
   return {title,
-          trace::load(base + ".trace"),
+          trace::load(trace_file),
           {facts.at("first").get<trace::CallId>(), facts.at("end").get<trace::CallId>()},
           trace::Time{facts.at("floor").get<std::int64_t>()},
           facts.at("verdict").get<std::string>()};
 }
 
 CommandOutput Runner::overlap(const std::vector<std::string>& arguments) const {
-  const fs::path file =
-      cache_ / fmt::format("command-{:x}.json", hash_bytes(view::json_text(arguments)));
-  const nlohmann::json facts = remembered(file, course_, [&] {
+  course::CacheEntry entry(cache_, view::json_text(arguments), course_);
+  const nlohmann::json facts = remembered(entry, [&] {
     const process::ScratchFolder scratch;
     const course::Workspace workspace{scratch.path()};
     for (const course::Lesson& lesson : contents_.lessons()) {

@@ -2,16 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "book/explorer.hpp"
 #include "book/navigation.hpp"
-#include "book/parallel.hpp"
 #include "book/prose.hpp"
 #include "process/child.hpp"
 #include "process/installation.hpp"
-#include "trace/error.hpp"
 #include "trace/files.hpp"
 #include "view/json.hpp"
 #include "view/text.hpp"
@@ -21,21 +18,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path awesome_theme() {
-  const char* conda = std::getenv("CONDA_PREFIX");
-  for (const fs::path prefix : {conda ? conda : "/usr", "/usr/local", "/usr"}) {
-    fs::path folder = prefix / "share/doxygen-awesome-css";
-    if (fs::exists(folder / "doxygen-awesome.css")) return folder;
-  }
-  throw Error("the book needs the packages doxygen and doxygen-awesome-css");
-}
-
-std::string doxygen_page(std::span<const Page* const> pages, std::size_t index,
-                         const Rendering& rendering) {
-  const Page& page = *pages[index];
+std::string doxygen_page(const Page& page, const Rendering& rendering, std::string_view footer) {
   return fmt::format("# {} {{#{}}}\n{}\n{}\n", literal(page.title),
                      page.id() == "index" ? "mainpage" : page.id(), rendering.doxygen,
-                     raw_block(neighbours(pages, index)));
+                     raw_block(footer));
 }
 
 std::string search_index(std::span<const Page* const> pages,
@@ -60,20 +46,6 @@ void write_data(const fs::path& file, std::string_view variable, std::string_vie
 
 }  // namespace
 
-std::vector<Rendering> render_all(std::span<const Page* const> pages, const Contents& contents) {
-  const Runner runner(contents);
-  std::vector<Rendering> renderings(pages.size());
-  in_parallel(pages.size(), [&](std::size_t index) {
-    const Page& page = *pages[index];
-    const Figures stored = load_figures(contents.root(), page);
-    renderings[index] = render(page, contents, [&](const Directive& directive) {
-      const auto found = stored.find(directive.text);
-      return found != stored.end() ? found->second : make_figure(directive, page, contents, runner);
-    });
-  });
-  return renderings;
-}
-
 std::vector<std::string> write_site(const Contents& contents, std::span<const Page* const> pages,
                                     std::span<const Rendering> renderings, const fs::path& folder) {
   const fs::path theme = contents.root() / "book/theme";
@@ -82,8 +54,12 @@ std::vector<std::string> write_site(const Contents& contents, std::span<const Pa
   fs::remove_all(html);
   fs::remove_all(folder / "pages");
   fs::create_directories(html);
+  Openings openings;
+  for (std::size_t i = 0; i < pages.size(); ++i) openings[pages[i]] = renderings[i].opening;
   for (std::size_t i = 0; i < pages.size(); ++i) {
-    write_file(folder / "pages" / (pages[i]->id() + ".md"), doxygen_page(pages, i, renderings[i]));
+    const std::string footer = contents_list(*pages[i], openings) + neighbours(pages, i);
+    write_file(folder / "pages" / (pages[i]->id() + ".md"),
+               doxygen_page(*pages[i], renderings[i], footer));
     for (const auto& [name, file] : renderings[i].pictures) fs::copy_file(file, html / name);
     if (pages[i]->name == "explorer") {
       write_data(html / "explorer_data.js", "explorerData", explorer_data());
@@ -95,7 +71,7 @@ std::vector<std::string> write_site(const Contents& contents, std::span<const Pa
   const process::Result result =
       process::run({.argv = {"doxygen", contents.root() / "book/Doxyfile"},
                     .environment = {{"BOOK_THEME", theme},
-                                    {"BOOK_AWESOME", awesome_theme()},
+                                    {"BOOK_AWESOME", DOXYGEN_AWESOME},
                                     {"BOOK_COMMON", headers}},
                     .folder = folder});
   std::vector<std::string> warnings = view::lines_of(result.errors);

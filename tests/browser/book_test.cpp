@@ -25,6 +25,10 @@ class Book : public testing::Test {
   void TearDown() override { EXPECT_THAT(browser_.take_complaints(), IsEmpty()); }
 
   void open(const std::string& name) { browser_.open(site_ / contents_.find(name)->address()); }
+  int count_where(const std::string& selector, const std::string& condition) {
+    return browser_.evaluate(fmt::format(
+        "[...document.querySelectorAll('main {}')].filter(e => {}).length", selector, condition));
+  }
 
   Browser& browser_ = Browser::shared();
   std::filesystem::path site_ = process::installation().prefix / "book/html";
@@ -44,7 +48,14 @@ TEST_F(Book, EveryPageOpensAndFitsAPhone) {
     SCOPED_TRACE(page->name);
     open(page->name);
     EXPECT_EQ(browser_.text_of(".title"), page->title);
-    browser_.evaluate("document.querySelectorAll('main details').forEach(d => d.open = true)");
+    browser_.evaluate(
+        "document.querySelectorAll('main details').forEach(d => d.open = true);"
+        "dispatchEvent(new Event('toggle'))");
+    EXPECT_EQ(count_where("tbody", "e.scrollWidth > e.clientWidth + 1"), 0) << "tables are cut off";
+    EXPECT_EQ(count_where(":is(p, li, td) > a:not(nav a)",
+                          "getComputedStyle(e).textDecorationLine != 'underline'"),
+              0)
+        << "only colour marks these links";
     EXPECT_LE(browser_.evaluate("document.documentElement.scrollWidth"), phone);
     EXPECT_THAT(browser_.text_of("main"), testing::Not(HasSubstr("htmlonly")));
     EXPECT_EQ(browser_.count("svg.timeline:not([aria-label*='simulated: '], "
@@ -55,6 +66,13 @@ TEST_F(Book, EveryPageOpensAndFitsAPhone) {
     EXPECT_GT(browser_.count("svg.timeline"), 0);
     EXPECT_EQ(browser_.count("details.hint"), std::ssize(page->lesson->hints));
   }
+}
+
+TEST_F(Book, APartGivesEachChaptersQuestion) {
+  open("07");
+  const std::string question = browser_.text_of(".textblock p:not(:empty)");
+  open("part/two_and_three_queues");
+  EXPECT_THAT(browser_.text_of("nav.pages"), HasSubstr(question));
 }
 
 TEST_F(Book, ASolutionStaysFoldedUntilItIsAskedFor) {
@@ -94,6 +112,10 @@ TEST_F(Book, APhonesMenuLeadsToAPage) {
   browser_.click("#menu");
   browser_.follow("#tree a[href='explorer.html']");
   EXPECT_EQ(browser_.text_of(".title"), "Explorer");
+  browser_.click("#menu");
+  browser_.click("#tree .sections a");
+  EXPECT_EQ(browser_.text_of(":target"), "Things to try");
+  EXPECT_EQ(browser_.count("#sidebar.open"), 0);
 }
 
 TEST_F(Book, TheExplorerShowsWhatTheModelGives) {

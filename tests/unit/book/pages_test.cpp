@@ -1,7 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "book/links.hpp"
-#include "book/site.hpp"
+#include "book/render.hpp"
+#include "book/stored.hpp"
 #include "process/scratch.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
@@ -65,6 +66,10 @@ TEST_F(Pages, SearchSpoilsNoHintOrSolution) {
   const Rendering page = chapter("Open.\n{{hints}}\n{{solution}}\nHidden.\n{{/solution}}\n");
   EXPECT_THAT(page.text, HasSubstr("Look left."));
   EXPECT_EQ(page.sections.at(0).text, "Open.\n");
+}
+
+TEST_F(Pages, TheOpeningIsNoFoldedText) {
+  EXPECT_EQ(chapter("{{solution}}\nHidden.\n{{/solution}}\n\n*Why?*\n\nMore.\n").opening, "Why?\n");
 }
 
 TEST_F(Pages, LinksAreCheckedDownToTheHeading) {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "book/figures.hpp"
+
+namespace overlap::book {
+
+/// A page's figures, by the text of their directives.
+using Figures = std::map<std::string, Figure>;
+
+/// The figures that came with a hand-out's page; none in the course itself.
+Figures load_figures(const std::filesystem::path& root, const Page& page);
+void store_figures(const Figures& figures, const std::filesystem::path& root, const Page& page);
+
+}  // namespace overlap::book
