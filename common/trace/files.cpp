@@ -26,17 +26,23 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t limit) {
 }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  namespace fs = std::filesystem;
   std::error_code error;
-  if (path.has_parent_path()) std::filesystem::create_directories(path.parent_path(), error);
-  // Renaming over /dev/stdout or a pipe would replace it.
-  const bool special = std::filesystem::is_other(std::filesystem::status(path, error));
-  const std::string draft = path.string() + (special ? "" : "." + std::to_string(gettid()) + "~");
+  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  const fs::file_status old = fs::status(path, error);
+  // Renaming would replace a pipe, or the file that /dev/stdout leads to.
+  const bool special =
+      fs::is_other(old) || path.parent_path() == "/dev" || path.parent_path() == "/dev/fd";
+  const bool replaces = !special && fs::is_regular_file(old);
+  const std::string target = replaces ? fs::canonical(path, error) : path;
+  const std::string draft = target + (special ? "" : "." + std::to_string(gettid()) + "~");
   std::ofstream file(draft, std::ios::binary);
+  if (replaces && file) fs::permissions(draft, old.permissions(), error);
   file.write(bytes.data(), std::ssize(bytes));
   file.close();
-  if (file && (special || std::rename(draft.c_str(), path.c_str()) == 0)) return;
+  if (file && (special || std::rename(draft.c_str(), target.c_str()) == 0)) return;
   const std::string reason = std::strerror(errno);
-  if (!special) std::filesystem::remove(draft, error);
+  if (!special) fs::remove(draft, error);
   throw Error("cannot write " + path.string() + ": " + reason);
 }
 

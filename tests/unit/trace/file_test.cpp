@@ -98,6 +98,26 @@ TEST_F(OnDisk, OversizedFileIsRefusedUnread) {
   EXPECT_THAT([&] { load(path); }, ::testing::ThrowsMessage<Error>(HasSubstr("too large")));
 }
 
+TEST_F(OnDisk, DescriptorThatLeadsToAFileIsWrittenThrough) {
+  std::FILE* file = std::fopen(path.c_str(), "w");
+  write_file("/dev/fd/" + std::to_string(fileno(file)), "report");
+  std::fclose(file);
+  EXPECT_EQ(read_file(path), "report");
+}
+
+TEST_F(OnDisk, LinkAndPermissionsSurviveAWrite) {
+  namespace fs = std::filesystem;
+  const fs::path link = path.string() + ".link";
+  write_file(path, "old");
+  fs::permissions(path, fs::perms::owner_all);
+  fs::create_symlink(path, link);
+  write_file(link, "new");
+  EXPECT_TRUE(fs::is_symlink(link));
+  fs::remove(link);
+  EXPECT_EQ(read_file(path), "new");
+  EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_all);
+}
+
 TEST_F(OnDisk, JournalOpensAtEveryCommit) {
   Journal journal(path);
   const std::string label(50'000, 'x');
