@@ -57,6 +57,26 @@ std::string without_comments(std::string_view text) {
   return code;
 }
 
+int signed_bits_of(std::string_view parameter) {
+  int bits = 0;
+  while (!parameter.empty()) {
+    const std::string_view word(parameter.begin(), std::ranges::find_if_not(parameter, in_word));
+    parameter.remove_prefix(std::max<std::size_t>(word.size(), 1));
+    if (word == "unsigned") return 0;
+    if (word == "char") bits = 8;
+    if (word == "short") bits = 16;
+    if (word == "int" && bits == 0) bits = 32;
+    if (word == "long") bits = 64;
+  }
+  return bits;
+}
+
+double number_from(std::uint64_t value, int signed_bits) {
+  if (signed_bits == 0) return static_cast<double>(value);
+  const int spare = 64 - signed_bits;
+  return static_cast<double>(static_cast<std::int64_t>(value << spare) >> spare);
+}
+
 // `source` starts at the kernel that `lines` describe.
 KernelDeclaration declare(const std::vector<std::string_view>& lines, std::string_view source) {
   const std::string signature = without_comments(source);
@@ -66,7 +86,9 @@ KernelDeclaration declare(const std::vector<std::string_view>& lines, std::strin
   declaration.kernel.name = last_word(std::string_view(signature).substr(0, open));
   std::vector<std::string> names(built_in_names.begin(), built_in_names.end());
   for (std::string_view list = std::string_view(signature).substr(open); !list.empty();) {
-    names.push_back(last_word(cut(list, ",")));
+    const std::string_view parameter = cut(list, ",");
+    names.push_back(last_word(parameter));
+    declaration.signed_bits.push_back(signed_bits_of(parameter));
   }
   const auto arguments = names.begin() + built_in_names.size();
   for (std::string_view line : lines) {
@@ -150,8 +172,8 @@ void KernelDeclaration::apply(const trace::Launch& launch, trace::Command& comma
     values.push_back(static_cast<double>(launch.offset[i]));
     values.push_back(values.back() + static_cast<double>(launch.size[i]));
   }
-  for (const trace::Argument& argument : launch.arguments) {
-    values.push_back(static_cast<double>(argument.value));
+  for (std::size_t i = 0; i < std::min(launch.arguments.size(), signed_bits.size()); ++i) {
+    values.push_back(number_from(launch.arguments[i].value, signed_bits[i]));
   }
   command.amount = whole_up_to(values[0], greatest_cost_ns);
   command.cost = trace::Time(whole_up_to(cost(values), greatest_cost_ns));

@@ -34,6 +34,7 @@ struct KernelDeclaration {
   trace::Kernel kernel;
   Formula cost;
   std::vector<Range> ranges;
+  std::vector<int> signed_bits;  ///< For each argument: its width if its type is signed, else 0.
 
   /// Sets the command's cost and accesses.
   void apply(const trace::Launch& launch, trace::Command& command) const;

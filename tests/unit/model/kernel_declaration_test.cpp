@@ -75,5 +75,18 @@ TEST(KernelDeclaration, OnlyTheTrustedSourceCounts) {
   EXPECT_FALSE(trace.commands[1].accesses.at(0).exact);
 }
 
+TEST(KernelDeclaration, ArgumentsKeepTheSignOfTheirType) {
+  const auto declarations = parse_declarations(
+      "// overlap writes out: begin + shift + step .. end + far / 1000000000\n"
+      "kernel void k(global char* out, const int shift, short int step, unsigned int far) {}");
+  trace::Command command;
+  declarations.at(0).apply(
+      {{10, 0, 0},
+       {20, 1, 1},
+       {{0, {0, 64}}, {.value = 0xFFFF'FFFD}, {.value = 0xFFFF}, {.value = 4'000'000'000}}},
+      command);
+  EXPECT_TRUE(command.accesses == (std::vector<trace::Access>{{0, {6, 28}, true, true}}));
+}
+
 }  // namespace
 }  // namespace overlap::model
