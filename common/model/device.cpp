@@ -7,6 +7,7 @@
 namespace overlap::model {
 namespace {
 
+constexpr std::int32_t out_of_resources = -5;     // CL_OUT_OF_RESOURCES
 constexpr std::int32_t error_in_wait_list = -14;  // CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
 
 }  // namespace
@@ -25,6 +26,8 @@ CommandId Device::add(const trace::Command& command, trace::Engine engine, Load 
   node.fifo_rank = id;
   node.listed_waits = static_cast<std::uint32_t>(command.waits.size());
   node.times.queued = queued;
+  node.fails =
+      command.kind == trace::CommandKind::download && ++downloads_ == profile_.failing_download;
   if (command.kind == trace::CommandKind::user_event) {
     node.status = trace::status::submitted;
     node.holds = 1;
@@ -39,7 +42,7 @@ CommandId Device::add(const trace::Command& command, trace::Engine engine, Load 
     if (predecessor.holds > 0) ++node.holds;
     if (predecessor.blocks > 0) ++node.blocks;
   }
-  if (node.holds == 0) freed_.push_back(id);
+  if (node.holds == 0) become_free(id);
   queues_[command.queue].unflushed.push_back(id);
   return id;
 }
@@ -68,10 +71,23 @@ void Device::set_user_event(CommandId id, std::int32_t status) {
   Node& node = nodes_[id];
   if (node.status <= trace::status::complete) return;
   node.times.submit = node.times.start = now_;
+  node.doomed = status < 0;
   release_hold(id);
   unblock(id);
   end(id, std::min(status, trace::status::complete));
   settle();
+}
+
+void Device::inherit_doom(CommandId id) {
+  Node& node = nodes_[id];
+  for (const CommandId listed : graph_.predecessors(id).first(node.listed_waits)) {
+    node.doomed = node.doomed || nodes_[listed].doomed || nodes_[listed].status < 0;
+  }
+}
+
+void Device::become_free(CommandId id) {
+  inherit_doom(id);
+  freed_.push_back(id);
 }
 
 // These two spread along chains as long as the program, so they loop and do not recurse.
@@ -81,7 +97,7 @@ void Device::release_hold(CommandId id) {
     stack.pop_back();
     Node& node = nodes_[next];
     if (--node.holds > 0) continue;
-    freed_.push_back(next);
+    become_free(next);
     stack.insert(stack.end(), node.dependents.rbegin(), node.dependents.rend());
   }
 }
@@ -131,11 +147,8 @@ void Device::follow(Node& node, const Node& predecessor) const {
 void Device::announce_if_ready(CommandId id) {
   Node& node = nodes_[id];
   if (node.blocks > 0 || node.awaited > 0) return;
-  const auto predecessors = graph_.predecessors(id);
-  for (std::size_t i = 0; i < predecessors.size(); ++i) {
-    follow(node, nodes_[predecessors[i]]);
-    if (i < node.listed_waits && nodes_[predecessors[i]].status < 0) node.doomed = true;
-  }
+  inherit_doom(id);
+  for (const CommandId earlier : graph_.predecessors(id)) follow(node, nodes_[earlier]);
   arrivals_.emplace(node.ready_at, id);
 }
 
@@ -179,7 +192,7 @@ void Device::settle() {
     if (!arrivals_.empty() && arrivals_.begin()->first <= now_) {
       arrive(arrivals_.extract(arrivals_.begin()).value().second);
     } else if (const auto id = engines_.change(now_)) {
-      end(*id, trace::status::complete);
+      end(*id, nodes_[*id].fails ? out_of_resources : trace::status::complete);
     }
   }
   for (auto& line : lines_) {

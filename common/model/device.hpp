@@ -42,6 +42,8 @@ class Device {
   [[nodiscard]] QueueId queue_of(CommandId id) const { return nodes_[id].queue; }
   [[nodiscard]] bool is_free(CommandId id) const { return nodes_[id].holds == 0; }
   [[nodiscard]] bool is_eligible(CommandId id) const { return nodes_[id].blocks == 0; }
+  /// Whether it will be terminated. Of a failed user event, that is known once it is free.
+  [[nodiscard]] bool is_doomed(CommandId id) const { return nodes_[id].doomed; }
   [[nodiscard]] bool is_forced(CommandId id) const { return nodes_[id].forced; }
   [[nodiscard]] std::int32_t status(CommandId id) const { return nodes_[id].status; }
   [[nodiscard]] trace::Timing timing(CommandId id) const;
@@ -56,6 +58,7 @@ class Device {
     trace::Engine engine = trace::Engine::no_engine;
     bool forced = false;
     bool doomed = false;  // An event of its wait list failed.
+    bool fails = false;   // It runs, and ends with an error.
     bool arrived = false;
     std::int32_t status = trace::status::queued;
     std::uint32_t listed_waits = 0;
@@ -79,6 +82,8 @@ class Device {
 
   [[nodiscard]] Time next_change() const;
   [[nodiscard]] Place place(CommandId id) const;
+  void inherit_doom(CommandId id);
+  void become_free(CommandId id);
   void release_hold(CommandId id);
   void unblock(CommandId id);
   void become_eligible(CommandId id);
@@ -95,6 +100,7 @@ class Device {
   std::deque<Node> nodes_;
   std::vector<QueueState> queues_;
   std::uint32_t turns_ = 0;
+  std::uint64_t downloads_ = 0;
   std::set<std::pair<Time, CommandId>> arrivals_;
   std::array<std::set<Place>, Engines::count> lines_;
   std::vector<CommandId> freed_;

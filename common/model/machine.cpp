@@ -8,7 +8,7 @@
 namespace overlap::model {
 namespace {
 
-// After this many polls with nothing between them, a poll skips to the device's next change.
+// After this many polls with nothing between them, the host is taken to be spinning.
 constexpr int polls_before_skipping = 16;
 
 Time time_for(std::uint64_t bytes, Rate rate) {
@@ -29,9 +29,13 @@ void Machine::add_queue(const trace::Queue& queue) {
   profiling_.push_back(queue.profiling);
 }
 
-void Machine::add_buffer(trace::BufferId id, const trace::Buffer& buffer) {
+void Machine::add_buffer(trace::BufferId id, const trace::Buffer& buffer, bool filled) {
   if (profile_.first_touch > 0) untouched_[id] = buffer.size;
-  if (buffer.backing != trace::Backing::device) spend(time_for(buffer.size, profile_.pin));
+  if (buffer.backing != trace::Backing::device) {
+    spend(time_for(buffer.size, profile_.pin));
+  } else if (filled) {
+    spend(time_for(buffer.size, profile_.pageable_upload));
+  }
 }
 
 trace::Engine Machine::engine_for(const trace::Command& command) const {
@@ -64,8 +68,9 @@ Load Machine::load_for(const trace::Command& command, trace::Engine engine) {
   }
   if (natural == trace::Engine::no_engine) return load;
 
-  if (is_small_transfer(command))
+  if (is_small_transfer(command)) {
     load.fixed -= std::min(load.fixed, profile_.small_transfer_saving);
+  }
   if (profiling_[command.queue]) load.fixed += profile_.profiling_cost;
   if (!std::exchange(warm_[static_cast<std::size_t>(engine)], true)) load.fixed += profile_.warm_up;
   if (chance(profile_.seed, Draw::outlier, device_.graph().size()) < profile_.outlier_chance) {
@@ -98,7 +103,7 @@ void Machine::spend_jitter() {
 }
 
 CommandId Machine::enqueue(const trace::Command& command) {
-  polls_in_a_row_ = 0;
+  polling_ = {};
   const bool user_event = command.kind == trace::CommandKind::user_event;
   spend_jitter();
   const Time queued = now();
@@ -114,13 +119,13 @@ CommandId Machine::enqueue(const trace::Command& command) {
 }
 
 void Machine::flush(QueueId queue) {
-  polls_in_a_row_ = 0;
+  if (device_.has_unflushed(queue)) polling_ = {};
   spend(device_.has_unflushed(queue) ? profile_.flush_cost : profile_.query_cost);
   device_.flush(queue);
 }
 
 void Machine::set_user_event(CommandId id, std::int32_t status) {
-  polls_in_a_row_ = 0;
+  polling_ = {};
   spend(profile_.query_cost);
   device_.set_user_event(id, status);
 }
@@ -140,7 +145,7 @@ std::vector<CommandId> Machine::begin_finish(QueueId queue) {
 }
 
 void Machine::end_wait(std::span<const CommandId> ids) {
-  polls_in_a_row_ = 0;
+  polling_ = {};
   for (const CommandId id : ids) reach(id, trace::status::complete);
   spend(profile_.wake_cost);
 }
@@ -151,7 +156,7 @@ void Machine::end_finish(QueueId queue, std::span<const CommandId> ids) {
 }
 
 Time Machine::begin_work(const trace::HostWork& work) {
-  polls_in_a_row_ = 0;
+  polling_ = {};
   return now() + whole_time(static_cast<double>(work.cost.count())) +
          time_for(work.copied, profile_.host_copy);
 }
@@ -163,13 +168,23 @@ void Machine::reach(CommandId id, std::int32_t status) {
   }
 }
 
+// Whether a spinning host has come round to the same question with nothing changed. One that
+// asks after many commands in turn must first see the answer of each.
+bool Machine::polls_in_vain(CommandId id) {
+  const std::size_t ended = device_.ended().size();
+  if (std::exchange(polling_.ended, ended) != ended) polling_.asked.clear();
+  const bool again = !polling_.asked.insert(id).second;
+  return ++polling_.count > polls_before_skipping && again;
+}
+
 std::int32_t Machine::poll(CommandId id) {
   spend(profile_.query_cost);
   if (!device_.is_eligible(id) && ++unflushed_polls_[id] >= trace::polls_in_a_loop) {
     device_.force({&id, 1});
   }
-  if (device_.status(id) > trace::status::complete && ++polls_in_a_row_ > polls_before_skipping) {
+  if (device_.status(id) > trace::status::complete && polls_in_vain(id)) {
     device_.step();
+    polling_.asked.clear();
   }
   return device_.status(id);
 }

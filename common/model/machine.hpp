@@ -21,7 +21,8 @@ class Machine {
   [[nodiscard]] const Device& device() const { return device_; }
 
   void add_queue(const trace::Queue& queue);
-  void add_buffer(trace::BufferId id, const trace::Buffer& buffer);
+  /// With `filled`, the call copies the buffer's first contents from the host.
+  void add_buffer(trace::BufferId id, const trace::Buffer& buffer, bool filled);
   CommandId enqueue(const trace::Command& command);
   void flush(QueueId queue);
   void set_user_event(CommandId id, std::int32_t status);
@@ -49,6 +50,14 @@ class Machine {
   [[nodiscard]] Time cost_to_enqueue(const trace::Command& command) const;
   void spend(Time cost) { device_.advance_to(now() + cost); }
   void spend_jitter();
+  bool polls_in_vain(CommandId id);
+
+  // The status queries since the host last did anything else.
+  struct Polling {
+    std::int64_t count = 0;
+    std::size_t ended = 0;      // How many commands had ended at the last one.
+    std::set<CommandId> asked;  // The unfinished ones asked after since the device last changed.
+  };
 
   Profile profile_;
   Device device_;
@@ -56,7 +65,7 @@ class Machine {
   std::unordered_map<trace::BufferId, std::uint64_t> untouched_;
   std::array<bool, Engines::count> warm_{};
   std::unordered_map<CommandId, int> unflushed_polls_;
-  int polls_in_a_row_ = 0;
+  Polling polling_;
   std::uint64_t draws_ = 0;
 };
 

@@ -62,6 +62,7 @@ void for_each_key(auto& p, auto& key) {
   key("least_items", p.least_items, Limits{0, 1e9});
   key("outlier_chance", p.outlier_chance, Limits{0, 1});
   key("outlier_delay_ns", p.outlier_delay, time_limits);
+  key("failing_download", p.failing_download, Limits{0, 1e9});
   key("seed", p.seed, Limits{0, 2e19});
   key("clock_offset_ns", p.clock.offset, Limits{0, 4e18});
   key("clock_drift_ppm", p.clock.drift_ppm, Limits{-1e5, 1e5});

@@ -75,7 +75,8 @@ struct Profile {
 
   double outlier_chance = 0;  ///< The share of commands that take outlier_delay longer.
   Time outlier_delay{};
-  std::uint64_t seed = 1;  ///< Decides jitter, outliers and broken stamps.
+  std::uint64_t failing_download = 0;  ///< Counted from 1. It takes its time and moves no bytes.
+  std::uint64_t seed = 1;              ///< Decides jitter, outliers and broken stamps.
   DeviceClock clock;
 
   bool operator==(const Profile&) const = default;

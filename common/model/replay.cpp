@@ -59,7 +59,7 @@ class Replayer {
         machine_.set_user_event(call.subject, call.value);
         break;
       case CallKind::create_buffer:
-        machine_.add_buffer(call.subject, trace_.buffers[call.subject]);
+        machine_.add_buffer(call.subject, trace_.buffers[call.subject], call.value != 0);
         break;
       case CallKind::read_clock:
         machine_.read_clock(call.value != 0);

@@ -122,7 +122,7 @@ enum class CommandKind : std::uint8_t {
   marker,
   barrier,
   user_event,  ///< Has no queue. It ends at its CallKind::set_user_event.
-  other,       ///< Ordered like any command, but its bytes are not known: SVM, migration, interop.
+  other,       ///< Ordered like any command, but it takes no engine: SVM, migration, interop.
   last = other
 };
 
@@ -198,7 +198,7 @@ enum class CallKind : std::uint8_t {
   poll,            ///< subject: the command. value: the execution status that the host saw.
   callback,        ///< subject: the command. value: the status that the callback was set for.
   set_user_event,  ///< subject: the command. value: its status.
-  create_buffer,   ///< subject: the buffer.
+  create_buffer,   ///< subject: the buffer. value: 1 if the call filled it from the host.
   release_buffer,  ///< subject: the buffer, whose last reference the program gave up.
   read_clock,      ///< On the simulated GPU. value: 1 for OpenCL's timers, 0 for lab::Clock.
   mark,            ///< subject: index into Trace::marks.
@@ -234,7 +234,9 @@ enum class IncidentKind : std::uint8_t {
   host_touched,  ///< The host read or wrote `bytes` while the download or map `command` owned them.
   host_changed,  ///< `bytes` changed while `command` owned them. The site is not known.
   host_freed,    ///< The host freed `bytes` while `command` owned them.
-  last = host_freed
+  /// The kernel `command` left the buffer whose id is `code`, at the offset where `bytes` begin.
+  kernel_overrun,
+  last = kernel_overrun
 };
 
 /// A fault that only the running program could show.

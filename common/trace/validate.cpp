@@ -134,6 +134,9 @@ void validate(const Trace& trace) {
                 (incident.command < trace.commands.size() ||
                  (incident.kind == IncidentKind::api_error && incident.command == none)),
             "an incident of an unknown command");
+    require(incident.kind != IncidentKind::kernel_overrun ||
+                static_cast<BufferId>(incident.code) < trace.buffers.size(),
+            "an incident of an unknown buffer");
   }
 }
 

@@ -21,6 +21,7 @@ endfunction()
 set(default_profile "OVERLAP_PROFILE={\"format\": 1}")
 runtime_test(simulator "Spec.*" "${default_profile}")
 runtime_test(simulator_only "Sim.*" "${default_profile}")
+runtime_test(unguarded "Unguarded.*" "${default_profile}")
 runtime_test(recorder "Spec.*" OVERLAP_DEVICE=cpu)
 runtime_test(fifo "Spec.*"
   "OVERLAP_PROFILE={\"format\": 1, \"copy_engines\": 1, \"dispatch\": \"fifo\", \"out_of_order\": \"serial\"}")

@@ -267,5 +267,52 @@ TEST_F(Sim, EventsOfTwoContextsDoNotMix) {
   EXPECT_THAT(take_incidents(), ElementsAre(IncidentKind::api_error));
 }
 
+TEST_F(Sim, CallbackMaySpinUntilTheCallerGoesOn) {
+  static std::atomic<int> turn = 0;
+  upload(queue, a, in.data()).setCallback(CL_COMPLETE, [](cl_event, cl_int, void*) {
+    while (turn != 1) continue;
+    turn = 2;
+  });
+  queue.finish();
+  EXPECT_EQ(turn.exchange(1), 0);
+  while (turn != 2) std::this_thread::yield();
+}
+
+TEST_F(Sim, PollOfWhatAnUnflushedCommandsCallbackSetsEnds) {
+  const cl::UserEvent done(context);
+  upload(queue, a, in.data())
+      .setCallback(
+          CL_COMPLETE,
+          [](cl_event, cl_int, void* event) {
+            clSetUserEventStatus(static_cast<cl_event>(event), CL_COMPLETE);
+          },
+          done());
+  while (status(done) != CL_COMPLETE) continue;
+  queue.finish();
+}
+
+TEST_F(Spec, MarkersAndBarriersOrderAnOutOfOrderQueue) {
+  cl::CommandQueue loose(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  cl::UserEvent gate(context);
+  upload(loose, a, in.data(), {gate});
+  cl::Event marker;
+  ASSERT_EQ(clEnqueueMarker(loose(), &marker()), CL_SUCCESS);
+  EXPECT_EQ(marker.getInfo<CL_EVENT_COMMAND_TYPE>(), CL_COMMAND_MARKER);
+  ASSERT_EQ(clEnqueueWaitForEvents(loose(), 1, &marker()), CL_SUCCESS);
+  twice(loose);
+  ASSERT_EQ(clEnqueueBarrier(loose()), CL_SUCCESS);
+  const cl::Event last = download(loose, b, out.data());
+  loose.flush();
+  EXPECT_GT(status(marker), CL_COMPLETE);
+  gate.setStatus(CL_COMPLETE);
+  last.wait();
+  EXPECT_THAT(out, Each(6));
+}
+
+TEST_F(Spec, QueuePropertiesCannotBeChanged) {
+  EXPECT_EQ(clSetCommandQueueProperty(queue(), CL_QUEUE_PROFILING_ENABLE, CL_FALSE, nullptr),
+            CL_INVALID_OPERATION);
+}
+
 }  // namespace
 }  // namespace overlap::runtime

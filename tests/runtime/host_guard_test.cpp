@@ -1,5 +1,7 @@
 #include <sys/mman.h>
 
+#include <fstream>
+
 #include "runtime/rig.hpp"
 
 namespace overlap::runtime {
@@ -56,6 +58,8 @@ TEST_F(Sim, UnmappedSourceIsCaught) {
   munmap(pages, bytes);
   queue.finish();
   EXPECT_THAT(take_incidents(), ElementsAre(IncidentKind::host_freed));
+  upload(queue, a, reinterpret_cast<cl_int*>(4096)).wait();
+  EXPECT_THAT(take_incidents(), ElementsAre(IncidentKind::host_freed));
 }
 
 #ifndef OVERLAP_SANITIZED
@@ -94,6 +98,68 @@ TEST_F(Sim, NeighbouringChunksInOnePageAreIndependent) {
   first.wait();
   EXPECT_THAT(Ints(out.begin(), out.begin() + split), Each(3));
   queue.finish();
+}
+
+TEST_F(Sim, SourceOfTwoUploadsIsWatchedUntilBothAreAwaited) {
+  upload(other, b, in.data());
+  upload(queue, a, in.data()).wait();
+  in[0] = 0;
+  other.finish();
+  EXPECT_THAT(take_incidents(), ElementsAre(IncidentKind::host_changed));
+}
+
+TEST_F(Sim, SourceThatADownloadFilledIsStillTheUploads) {
+  const cl::Event downloaded = download(queue, a, out.data());
+  upload(queue, b, out.data());
+  downloaded.wait();
+  ++out[0];
+  queue.finish();
+  EXPECT_THAT(take_incidents(), ElementsAre(IncidentKind::host_changed));
+}
+
+TEST_F(Sim, TerminatedDownloadLeavesItsDestinationAlone) {
+  upload(queue, a, in.data());
+  download(queue, a, out.data());
+  cl::UserEvent gate(context);
+  download(queue, b, out.data(), {gate});
+  gate.setStatus(-1);
+  queue.finish();
+  EXPECT_EQ(std::ranges::count(out, 3), count);
+}
+
+#ifndef OVERLAP_SANITIZED
+TEST_F(Sim, RepeatedTransfersDoNotPileUpInMemory) {
+  const auto resident_bytes = [] {
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * getpagesize();
+  };
+  std::vector<char> source(8 << 20, 1);
+  std::vector<char> destination(source);
+  const cl::Buffer buffer(context, CL_MEM_COPY_HOST_PTR, source.size(), source.data());
+  const std::size_t before = resident_bytes();
+  for (int round = 0; round < 20; ++round) {
+    queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, source.size(), source.data());
+    queue.enqueueReadBuffer(buffer, CL_FALSE, 0, source.size(), destination.data());
+  }
+  EXPECT_LT(resident_bytes(), before + 10 * source.size());
+  queue.finish();
+  EXPECT_TRUE(destination == source);
+}
+#endif
+
+TEST_F(Sim, MemoryUnderABufferIsItsKernelsUntilTheWait) {
+  a = cl::Buffer(context, CL_MEM_USE_HOST_PTR, bytes, in.data());
+  twice(queue);
+  cl_int* view = map(queue, a, CL_TRUE, CL_MAP_WRITE);
+  view[0] = 4;
+  queue.enqueueUnmapMemObject(a, view);
+  twice(queue).wait();
+  EXPECT_THAT(take_incidents(), IsEmpty());
+  twice(queue);
+  in[0] = 5;
+  queue.finish();
+  EXPECT_THAT(take_incidents(), ElementsAre(IncidentKind::host_changed));
 }
 
 }  // namespace

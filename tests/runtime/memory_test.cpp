@@ -172,5 +172,110 @@ TEST_F(Sim, UseHostPtrDoesNotAliasTheDevice) {
   EXPECT_THAT(out, Each(-1));
 }
 
+// Another command is held meanwhile, in case the CPU runtime makes a marker of an empty one.
+TEST_F(Sim, EmptyCommandsSucceedAndKeepTheirPlace) {
+  cl::CommandQueue loose(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  cl::UserEvent gate(context);
+  upload(loose, b, in.data(), {gate});
+  Events events(5);
+  EXPECT_NO_THROW(loose.enqueueWriteBuffer(a, CL_FALSE, 0, 0, in.data(), nullptr, &events[0]));
+  EXPECT_NO_THROW(loose.enqueueReadBuffer(a, CL_FALSE, bytes, 0, out.data(), nullptr, &events[1]));
+  EXPECT_NO_THROW(events[2] = twice(loose, {}, 0, 0));
+  EXPECT_NO_THROW(loose.enqueueCopyBuffer(a, b, 0, 0, 0, nullptr, &events[3]));
+  EXPECT_NO_THROW(loose.enqueueFillBuffer(a, 0, 0, 0, nullptr, &events[4]));
+  EXPECT_NO_THROW(cl::Event::waitForEvents(events));
+  EXPECT_THROW(loose.enqueueReadBuffer(a, CL_FALSE, bytes + 1, 0, out.data()), cl::Error);
+  EXPECT_THAT(take_incidents(), ElementsAre(IncidentKind::api_error));
+  EXPECT_EQ(events[1].getInfo<CL_EVENT_COMMAND_TYPE>(), CL_COMMAND_READ_BUFFER);
+  gate.setStatus(CL_COMPLETE);
+  loose.finish();
+}
+
+TEST_F(Sim, BadCopiesAndFillsGetTheirErrors) {
+  const auto copy = [&](cl_mem from, cl_mem to, std::size_t to_offset, std::size_t size) {
+    return clEnqueueCopyBuffer(queue(), from, to, 0, to_offset, size, 0, nullptr, nullptr);
+  };
+  const cl_buffer_region start{0, 256};
+  const cl::Buffer part = a.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &start);
+  const cl::Buffer twin = a.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &start);
+  EXPECT_EQ(copy(a(), a(), 8, 16), CL_MEM_COPY_OVERLAP);
+  EXPECT_EQ(copy(part(), twin(), 8, 16), CL_MEM_COPY_OVERLAP);
+  EXPECT_EQ(copy(a(), part(), 8, 256), CL_INVALID_VALUE);
+  EXPECT_EQ(clEnqueueFillBuffer(queue(), a(), in.data(), 4, 2, 8, 0, nullptr, nullptr),
+            CL_INVALID_VALUE);
+  EXPECT_EQ(
+      clEnqueueReadBuffer(queue(), part(), CL_TRUE, 200, 100, out.data(), 0, nullptr, nullptr),
+      CL_INVALID_VALUE);
+  EXPECT_EQ(take_incidents().size(), 5U);
+}
+
+TEST_F(Spec, MigrationReadsItsObjectsOrDiscardsThem) {
+  cl::UserEvent gate(context);
+  upload(queue, a, in.data()).wait();
+  download(queue, a, out.data(), {gate});
+  other.enqueueMigrateMemObjects({a}, 0);
+  other.enqueueMigrateMemObjects({b}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
+  const trace::Trace trace = recorded();
+  for (const bool discards : {false, true}) {
+    const auto& accesses = trace.commands.end()[discards ? -1 : -2].accesses;
+    EXPECT_THAT(accesses, ElementsAre(testing::Field(&trace::Access::writes, discards)));
+  }
+  gate.setStatus(CL_COMPLETE);
+  other.finish();
+  queue.finish();
+  EXPECT_THAT(out, Each(3));
+}
+
+TEST_F(Sim, MigrationDoesNotWaitForAHeldCommandOnItsObject) {
+  cl::UserEvent gate(context);
+  upload(queue, a, in.data()).wait();
+  download(queue, a, out.data(), {gate});
+  other.enqueueMigrateMemObjects({a}, CL_MIGRATE_MEM_OBJECT_HOST);
+  other.finish();
+  gate.setStatus(CL_COMPLETE);
+  queue.finish();
+  EXPECT_THAT(out, Each(3));
+}
+
+TEST_F(Sim, SubBuffersRunOutOfTheOrderOfTheirEnqueues) {
+  const cl_buffer_region halves[]{{0, bytes / 2}, {bytes / 2, bytes / 2}};
+  cl::UserEvent gate(context);
+  const Events after{gate};
+  upload(queue, a, in.data()).wait();
+  queue.enqueueFillBuffer(a.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &halves[0]), 1, 0,
+                          bytes / 2, &after);
+  other.enqueueFillBuffer(a.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &halves[1]), 2, 0,
+                          bytes / 2);
+  other.enqueueReadBuffer(a, CL_TRUE, bytes / 2, 4, out.data());
+  EXPECT_EQ(out[0], 2);
+  gate.setStatus(CL_COMPLETE);
+  download(queue, a, out.data()).wait();
+  EXPECT_THAT((Ints{out.front(), out.back()}), ElementsAre(1, 2));
+}
+
+TEST_F(Sim, NewBufferDoesNotHoldZeros) {
+  download(queue, a, out.data()).wait();
+  EXPECT_EQ(std::ranges::count(out, 0), 0);
+}
+
+TEST_F(Sim, KernelThatLeavesItsBufferIsCaughtAndHarmsNothing) {
+  cl::Kernel kernel(build("kernel void poke(global int* b, long at) { b[at] = 1; }"), "poke");
+  const cl::Buffer ragged(context, 0, 100);
+  kernel.setArg(0, ragged);
+  const auto poke = [&](cl_long at) {
+    kernel.setArg(1, at);
+    queue.enqueueNDRangeKernel(kernel, 0, 1);
+    queue.finish();
+    return take_incidents();
+  };
+  for (const cl_long outside : {25, 1 << 20, 1 << 20, -1}) {
+    ASSERT_THAT(poke(outside), ElementsAre(IncidentKind::kernel_overrun)) << outside;
+    const trace::Trace trace = recorded();
+    EXPECT_EQ(trace.incidents.back().code, trace.buffers.size() - 1);
+    EXPECT_EQ(trace.incidents.back().bytes.begin, outside < 0 ? 0U : 100U);
+    EXPECT_THAT(poke(24), IsEmpty());
+  }
+}
+
 }  // namespace
 }  // namespace overlap::runtime

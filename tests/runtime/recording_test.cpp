@@ -63,6 +63,20 @@ TEST_F(Spec, ConstArgumentIsOnlyRead) {
                           testing::Field(&trace::Access::writes, true)));
 }
 
+TEST_F(Spec, CloneHasTheArgumentsOfItsMoment) {
+  cl::Kernel kernel(build("kernel void set(global int* b, int x) { b[0] = x; }"), "set");
+  kernel.setArg(0, b);
+  kernel.setArg(1, 5);
+  const cl::Kernel clone(clCloneKernel(kernel(), nullptr));
+  kernel.setArg(0, a);
+  queue.enqueueNDRangeKernel(clone, 0, 1);
+  queue.enqueueReadBuffer(b, CL_TRUE, 0, 4, out.data());
+  EXPECT_EQ(out[0], 5);
+  const trace::Trace trace = recorded();
+  EXPECT_EQ(trace.commands.end()[-2].accesses.at(0).buffer,
+            trace.commands.back().accesses[0].buffer);
+}
+
 TEST_F(Sim, SeesWhatAnUndeclaredKernelTouches) {
   if (!faults_tell_writes) GTEST_SKIP() << "this processor's faults do not tell reads from writes";
   twice(queue, {}, count / 2, count / 4).wait();

@@ -36,6 +36,11 @@ class Rig : public testing::Test {
     return event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
   }
 
+  static cl_int* map(cl::CommandQueue& on, const cl::Buffer& buffer, cl_bool blocking,
+                     cl_map_flags flags, const Events& after = {}, cl::Event* event = nullptr) {
+    return static_cast<cl_int*>(
+        on.enqueueMapBuffer(buffer, blocking, flags, 0, bytes, &after, event));
+  }
   cl::Event upload(cl::CommandQueue& on, const cl::Buffer& to, const cl_int* from,
                    const Events& after = {});
   cl::Event download(cl::CommandQueue& on, const cl::Buffer& from, cl_int* to,
@@ -59,5 +64,7 @@ class Rig : public testing::Test {
 class Spec : public Rig {};
 /// Holds on the simulated GPU.
 class Sim : public Rig {};
+/// Holds there too, and ends the watch on host memory for the rest of its process.
+class Unguarded : public Rig {};
 
 }  // namespace overlap::runtime

@@ -90,6 +90,24 @@ cl_int ApiCall::wait(std::span<const trace::CommandId> ids, std::span<const cl_e
   return checked(error);
 }
 
+cl_int ApiCall::call_back(EventHandle event, cl_int status, std::function<void(cl_int)> notify,
+                          std::function<void(Lock&)> then) {
+  const auto run = [event, status, notify = std::move(notify), then = std::move(then),
+                    where = site()](Lock& own, cl_int reached) {
+    const auto note = [where](trace::CallKind kind, std::uint32_t subject, std::int32_t value) {
+      trace::Call step{kind, 0, where, subject, value, session().backend->now()};
+      return session().recorder.call(step);
+    };
+    const trace::CallId begun = note(trace::CallKind::callback, event.id, status);
+    EventEntry* entry = session().events.find(event.handle);
+    if (entry != nullptr && reached <= CL_COMPLETE) entry->seen_ended = true;
+    unlocked(own, [&] { notify(reached); });
+    note(trace::CallKind::resume, begun, 0);
+    if (then) then(own);
+  };
+  return s.backend->set_callback(lock, event, status, run);
+}
+
 void note_unseen(const std::string& what, bool touches_host) {
   ApiCall call(__func__);
   call.s.recorder.unseen(what);

@@ -34,6 +34,10 @@ class ApiCall {
                      std::vector<trace::CommandId>& ids);
   /// Waits for the events, and records the wait and its end.
   cl_int wait(std::span<const trace::CommandId> ids, std::span<const cl_event> handles);
+  /// Has `notify` called without the lock when the command reaches `status`, and records that.
+  /// `then` follows it, with the lock.
+  cl_int call_back(EventHandle event, cl_int status, std::function<void(cl_int)> notify,
+                   std::function<void(Lock&)> then = {});
 
   Session& s = session();
   Lock lock{s.recorder.mutex()};

@@ -21,16 +21,18 @@ Enqueue::~Enqueue() {
   command.accesses.swap(s.spare_command.accesses);
 }
 
-Memory& Enqueue::memory(cl_mem handle) {
-  Memory* found = s.memory.find(handle);
-  return found != nullptr ? *found : unknown_;
+const Memory& Enqueue::memory(cl_mem handle) {
+  if (const Memory* found = s.memory.find(handle)) return *found;
+  static const Memory* const unknown = new Memory;
+  met_unknown_memory_ = true;
+  return *unknown;
 }
 
 void Enqueue::touch(const Memory& object, trace::Region bytes, bool written) {
   command.amount = bytes.bytes();
   if (!object.storage || bytes.width == 0) return;
   object.storage->on_device = true;
-  command.accesses.push_back({object.storage->id, bytes, written, true, object.sub_buffer});
+  command.accesses.push_back({object.storage->id, bytes, written, true, object.sub_buffer()});
 }
 
 void Enqueue::transfers(const Memory& object, trace::Region bytes, const void* pointer,
@@ -44,6 +46,14 @@ void Enqueue::transfers(const Memory& object, trace::Region bytes, const void* p
   command.accesses.push_back({trace::host_memory, host, download});
 }
 
+cl_int Enqueue::run_empty(cl_command_type shown, bool valid) {
+  type = shown;
+  return run([&](Submission& gated) {
+    gated.event = gated.waits[0];
+    return valid ? real().clRetainEvent(gated.event) : CL_INVALID_VALUE;
+  });
+}
+
 cl_int Enqueue::start() {
   bool profiling = false;
   if (command.kind != trace::CommandKind::user_event) {
@@ -53,6 +63,7 @@ cl_int Enqueue::start() {
     request.context = queue->context;
     profiling = (queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0;
   }
+  if (met_unknown_memory_ && s.simulator != nullptr) return checked(CL_INVALID_MEM_OBJECT);
   const Submission& given = request.submission;
   const bool malformed = (given.count == 0) != (given.waits == nullptr);
   const cl_int bad_list = malformed ? unknown_event(CL_INVALID_EVENT_WAIT_LIST)
@@ -63,11 +74,14 @@ cl_int Enqueue::start() {
   const trace::Time at = s.backend->now();
   if (const cl_int error = s.backend->enqueue(lock, request)) return checked(error);
   if (command.kind == trace::CommandKind::map) command.mapped_at = address_of(given.host);
+  if (met_unknown_memory_) {
+    s.recorder.unseen("Memory objects that an extension made are not checked for races.");
+  }
   command.call = s.recorder.next_call();
   id = s.recorder.add(trace::Tag::command, command);
   record(trace::CallKind::enqueue, id, 0, at);
   if (command.event_taken) {
-    s.events.add(given.event, {id, command.kind, request.context, profiling});
+    s.events.add(given.event, {id, type, request.queue, request.context, profiling});
     *event_out_ = given.event;
   }
   return CL_SUCCESS;
@@ -79,7 +93,12 @@ cl_int Enqueue::block() {
   if (!command.blocking) return CL_SUCCESS;
   cl_event event = request.submission.event;
   const cl_int error = wait({&id, 1}, {&event, 1});
-  if (!command.event_taken) unlocked(lock, [&] { real().clReleaseEvent(event); });
+  if (!command.event_taken) {
+    unlocked(lock, [&] { real().clReleaseEvent(event); });
+  } else if (error != CL_SUCCESS) {
+    // A call that fails promises no event, so the program owes no release.
+    s.recorder.write(trace::Tag::event_released, id);
+  }
   return error;
 }
 

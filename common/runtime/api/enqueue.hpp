@@ -21,7 +21,7 @@ class Enqueue : public ApiCall {
   ~Enqueue();
 
   /// What the runtime knows of an object. One that it does not know has no storage.
-  Memory& memory(cl_mem handle);
+  const Memory& memory(cl_mem handle);
   void reads(const Memory& object, trace::Region bytes) { touch(object, bytes, false); }
   void writes(const Memory& object, trace::Region bytes) { touch(object, bytes, true); }
   /// Describes an upload or a download.
@@ -39,10 +39,15 @@ class Enqueue : public ApiCall {
   cl_int run(auto submit) {
     return run(submit, [] {});
   }
+  /// For the simulated GPU: a command that does no work, and that a CPU runtime might refuse or
+  /// hold behind others. Its gate stands in for its event. If not `valid`, it gets
+  /// CL_INVALID_VALUE.
+  cl_int run_empty(cl_command_type shown, bool valid = true);
 
   Request request;
   trace::Command& command = request.command;
   trace::CommandId id = trace::none;
+  cl_command_type type = 0;  ///< As in EventEntry.
 
  private:
   void touch(const Memory& object, trace::Region bytes, bool written);
@@ -50,11 +55,7 @@ class Enqueue : public ApiCall {
   cl_int block();
 
   cl_event* event_out_;
-  Memory unknown_;
+  bool met_unknown_memory_ = false;
 };
-
-inline std::uint64_t address_of(const void* pointer) {
-  return reinterpret_cast<std::uintptr_t>(pointer);
-}
 
 }  // namespace overlap::runtime

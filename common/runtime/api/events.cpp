@@ -89,9 +89,10 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t room, void* val
   if (entry == nullptr) return leave_to_driver(call, ask);
   const Reply reply{room, value, size};
   if (name == CL_EVENT_REFERENCE_COUNT) return reply.value<cl_uint>(entry->references);
-  if (name == CL_EVENT_COMMAND_TYPE && entry->kind == trace::CommandKind::barrier) {
-    return reply.value<cl_command_type>(CL_COMMAND_BARRIER);
+  if (name == CL_EVENT_COMMAND_TYPE && entry->type != 0) {
+    return reply.value<cl_command_type>(entry->type);
   }
+  if (name == CL_EVENT_COMMAND_QUEUE) return reply.value<cl_command_queue>(entry->queue);
   if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && value != nullptr && room >= sizeof(cl_int)) {
     return reply.value<cl_int>(poll_status(call, event, *entry));
   }
@@ -118,6 +119,7 @@ cl_event clCreateUserEvent(cl_context context, cl_int* error_out) {
   cl_event event = nullptr;
   Enqueue call(__func__, trace::CommandKind::user_event, nullptr, {0, nullptr, &event});
   call.request.context = context;
+  call.type = CL_COMMAND_USER;
   const cl_int error = call.run([&](Submission& s) {
     cl_int result = CL_SUCCESS;
     s.event = real().clCreateUserEvent(context, &result);
@@ -132,7 +134,7 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status) {
   if (entry == nullptr) {
     return leave_to_driver(call, [&] { return real().clSetUserEventStatus(event, status); });
   }
-  if (entry->kind != trace::CommandKind::user_event) return call.checked(CL_INVALID_EVENT);
+  if (entry->type != CL_COMMAND_USER) return call.checked(CL_INVALID_EVENT);
   if (status > CL_COMPLETE) return call.checked(CL_INVALID_VALUE);
   if (std::exchange(entry->set, true)) return call.checked(CL_INVALID_OPERATION);
   call.record(trace::CallKind::set_user_event, entry->id, status);
@@ -151,18 +153,12 @@ cl_int clSetEventCallback(cl_event event, cl_int status, void (*notify)(cl_event
     return call.checked(CL_INVALID_VALUE);
   }
   ++entry->callbacks;
-  const auto run = [=, site = call.site()](Lock& lock, cl_int reached) {
-    Session& s = session();
-    trace::Call step{trace::CallKind::callback, 0, site, entry->id, status, s.backend->now()};
-    const trace::CallId begun = s.recorder.call(step);
-    if (reached <= CL_COMPLETE) entry->seen_ended = true;
-    unlocked(lock, [&] { notify(event, reached, data); });
-    step = {trace::CallKind::resume, 0, site, begun, 0, s.backend->now()};
-    s.recorder.call(step);
-    --entry->callbacks;
-    let_go_if_dead(lock, event, *entry);
-  };
-  const cl_int error = call.s.backend->set_callback(call.lock, {entry->id, event}, status, run);
+  const cl_int error = call.call_back(
+      {entry->id, event}, status, [=](cl_int reached) { notify(event, reached, data); },
+      [=](Lock& lock) {
+        --entry->callbacks;
+        let_go_if_dead(lock, event, *entry);
+      });
   if (error != CL_SUCCESS) --entry->callbacks;
   return call.checked(error);
 }

@@ -34,6 +34,7 @@ void add_kernels(cl_program program, std::span<const cl_kernel> kernels) {
     const trace::Kernel kernel{query_text(info, handle, CL_KERNEL_FUNCTION_NAME), source_hash};
     KernelEntry entry;
     entry.arguments.resize(query_value<cl_uint>(info, handle, CL_KERNEL_NUM_ARGS));
+    entry.objects.resize(entry.arguments.size());
     for (cl_uint i = 0; i < entry.arguments.size(); ++i) {
       entry.constant.push_back(is_constant_argument(handle, i));
     }
@@ -55,14 +56,30 @@ void set_argument(cl_kernel kernel, cl_uint index, std::size_t size, const void*
   const auto entry = s.kernels.find(kernel);
   if (entry == s.kernels.end() || index >= entry->second.arguments.size()) return;
   trace::Argument& argument = entry->second.arguments[index] = {};
+  entry->second.objects[index] = nullptr;
   if (value == nullptr || size > sizeof argument.value) return;
   std::memcpy(&argument.value, value, size);
   if (size != sizeof(cl_mem)) return;
-  if (const Memory* memory = s.memory.find(reinterpret_cast<cl_mem>(argument.value))) {
+  auto* const object = reinterpret_cast<cl_mem>(argument.value);
+  if (const Memory* memory = s.memory.find(object)) {
+    entry->second.objects[index] = object;
     memory->storage->on_device = true;
     argument = {memory->storage->id, memory->range, 0,
-                memory->read_only || entry->second.constant[index], memory->sub_buffer};
+                memory->read_only || entry->second.constant[index], memory->sub_buffer()};
   }
+}
+
+// A kernel does not keep its arguments alive, and the CPU runtime would use freed memory.
+bool has_released_argument(const KernelEntry& kernel, MemoryTable& table) {
+  for (std::size_t i = 0; i < kernel.objects.size(); ++i) {
+    if (kernel.objects[i] == nullptr) continue;
+    const Memory* memory = table.find(kernel.objects[i]);
+    if (memory == nullptr || memory->storage->id != kernel.arguments[i].buffer ||
+        memory->range != kernel.arguments[i].range) {
+      return true;
+    }
+  }
+  return false;
 }
 
 cl_int launch_kernel(const char* function, cl_command_queue queue, cl_kernel kernel,
@@ -72,6 +89,12 @@ cl_int launch_kernel(const char* function, cl_command_queue queue, cl_kernel ker
   const auto found = call.s.kernels.find(kernel);
   if (found == call.s.kernels.end()) return call.checked(CL_INVALID_KERNEL);
   const KernelEntry& entry = found->second;
+  if (call.s.simulator != nullptr) {
+    if (has_released_argument(entry, call.s.memory)) return call.checked(CL_INVALID_KERNEL_ARGS);
+    for (const trace::Argument& argument : entry.arguments) {
+      if (argument.buffer != trace::none) call.request.arguments.push_back(argument.buffer);
+    }
+  }
   trace::Launch launch;
   for (cl_uint i = 0; i < std::min(dimensions, 3U); ++i) {
     launch.offset[i] = offset != nullptr ? offset[i] : 0;

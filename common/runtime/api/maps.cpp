@@ -7,22 +7,36 @@ using namespace overlap::runtime;
 
 namespace {
 
-// `map` makes the real call and returns its pointer.
-void* map_bytes(Enqueue& call, Memory& memory, trace::Region bytes, cl_map_flags flags,
-                cl_int* error_out, auto map) {
+// Returns the error that the specification gives the map, and that the CPU runtime does not.
+cl_int describe_map(Enqueue& call, const Memory& memory, trace::Region bytes, cl_map_flags flags) {
+  constexpr cl_map_flags read_and_write = CL_MAP_READ | CL_MAP_WRITE;
   Request& request = call.request;
-  Storage* storage = memory.storage.get();
-  request.invalidates = (flags & CL_MAP_WRITE_INVALIDATE_REGION) != 0;
+  const Storage& storage = *memory.storage;
+  request.invalidates = flags == CL_MAP_WRITE_INVALIDATE_REGION;
+  request.host = bytes;
+  call.command.kind = trace::CommandKind::map;
   call.command.maps_to_write = flags != CL_MAP_READ;
-  if (storage != nullptr && bytes.width > 0) {
-    request.host = bytes;
-    request.buffer_host_ptr = storage->host_ptr;
-    request.shares_mapping = storage->mappings > 0;
-    call.command.amount = storage->on_device && !request.invalidates ? bytes.bytes() : 0;
-    call.command.accesses.push_back({storage->id, bytes, false, true, memory.sub_buffer});
-  } else {
-    call.command.kind = trace::CommandKind::other;
+  call.command.amount = storage.on_device && !request.invalidates ? bytes.bytes() : 0;
+  call.command.accesses.push_back({storage.id, bytes, false, true, memory.sub_buffer()});
+  if (call.s.simulator == nullptr) return CL_SUCCESS;
+  if (!request.invalidates && (flags & ~read_and_write) != 0) return CL_INVALID_VALUE;
+  for (const Mapping& live : storage.mappings) {
+    if (!trace::first_common(live.bytes, bytes)) continue;
+    if (live.writes && call.command.maps_to_write) return CL_INVALID_OPERATION;
+    request.overlapped_maps.push_back(live.map);
   }
+  return CL_SUCCESS;
+}
+
+// `map` makes the real call and returns its pointer.
+void* map_bytes(Enqueue& call, cl_mem handle, trace::Region bytes, cl_map_flags flags,
+                cl_int* error_out, auto map) {
+  const Memory& memory = call.memory(handle);
+  const auto storage = bytes.width > 0 ? memory.storage : nullptr;
+  if (const cl_int error = storage ? describe_map(call, memory, bytes, flags) : CL_SUCCESS) {
+    return returning<void*>(nullptr, call.checked(error), error_out);
+  }
+  const Request& request = call.request;
   const cl_int error = call.run(
       [&](Submission& s) {
         cl_int result = CL_SUCCESS;
@@ -30,13 +44,22 @@ void* map_bytes(Enqueue& call, Memory& memory, trace::Region bytes, cl_map_flags
         return result;
       },
       [&] {
-        if (call.command.kind != trace::CommandKind::map) return;
-        ++storage->mappings;
-        call.s.memory.pin(request.host.bounds());
-        memory.mappings.push_back(
-            {call.id, bytes, request.host, request.driver_pointer, call.command.maps_to_write});
+        if (!storage) return;
+        call.s.memory.add_mapping(*storage, {call.id, handle, bytes, request.host,
+                                             request.driver_pointer, call.command.maps_to_write});
       });
+  // A blocking map that was terminated gives no pointer to unmap.
+  if (error != CL_SUCCESS && storage) call.s.memory.remove_mapping(*storage, call.id);
   return returning(request.submission.host, error, error_out);
+}
+
+// One with no `map` if the runtime does not know the pointer. The driver then judges it.
+Mapping mapping_at(const Storage* storage, cl_mem handle, void* pointer) {
+  for (std::size_t i = 0; storage != nullptr && i < storage->mappings.size(); ++i) {
+    const Mapping& live = storage->mappings[i];
+    if (live.object == handle && live.host.offset == address_of(pointer)) return live;
+  }
+  return {.driver_pointer = pointer};
 }
 
 }  // namespace
@@ -44,9 +67,8 @@ void* map_bytes(Enqueue& call, Memory& memory, trace::Region bytes, cl_map_flags
 void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                          cl_map_flags flags, size_t offset, size_t size, cl_uint count,
                          const cl_event* waits, cl_event* event, cl_int* error_out) {
-  Enqueue call(__func__, trace::CommandKind::map, queue, {count, waits, event}, blocking);
-  Memory& memory = call.memory(buffer);
-  return map_bytes(call, memory, memory.bytes(offset, size), flags, error_out,
+  Enqueue call(__func__, trace::CommandKind::other, queue, {count, waits, event}, blocking);
+  return map_bytes(call, buffer, call.memory(buffer).bytes(offset, size), flags, error_out,
                    [&](Submission& s, cl_int* error) {
                      return real().clEnqueueMapBuffer(queue, buffer, CL_FALSE, flags, offset, size,
                                                       s.count, s.waits, &s.event, error);
@@ -57,9 +79,8 @@ void* clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, 
                         const size_t* origin, const size_t* size, size_t* row_pitch,
                         size_t* slice_pitch, cl_uint count, const cl_event* waits, cl_event* event,
                         cl_int* error_out) {
-  Enqueue call(__func__, trace::CommandKind::map, queue, {count, waits, event}, blocking);
-  Memory& memory = call.memory(image);
-  return map_bytes(call, memory, memory.pixels(origin, size), flags, error_out,
+  Enqueue call(__func__, trace::CommandKind::other, queue, {count, waits, event}, blocking);
+  return map_bytes(call, image, call.memory(image).pixels(origin, size), flags, error_out,
                    [&](Submission& s, cl_int* error) {
                      return real().clEnqueueMapImage(queue, image, CL_FALSE, flags, origin, size,
                                                      row_pitch, slice_pitch, s.count, s.waits,
@@ -70,13 +91,9 @@ void* clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem handle, void* pointer, cl_uint count,
                                const cl_event* waits, cl_event* event) {
   Enqueue call(__func__, trace::CommandKind::other, queue, {count, waits, event});
-  Memory& memory = call.memory(handle);
-  Mapping mapping{.driver_pointer = pointer};
-  const auto found = std::ranges::find_if(memory.mappings, [&](const Mapping& live) {
-    return live.host.offset == address_of(pointer);
-  });
-  if (found != memory.mappings.end()) {
-    mapping = *found;
+  const Memory memory = call.memory(handle);
+  const Mapping mapping = mapping_at(memory.storage.get(), handle, pointer);
+  if (mapping.map != trace::none) {
     call.command.kind = trace::CommandKind::unmap;
     call.command.map = mapping.map;
     call.command.maps_to_write = mapping.writes;
@@ -85,7 +102,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem handle, void* poin
     call.request.host = mapping.host;
     call.command.amount = mapping.bytes.bytes();
     call.command.accesses.push_back(
-        {memory.storage->id, mapping.bytes, true, true, memory.sub_buffer});
+        {memory.storage->id, mapping.bytes, true, true, memory.sub_buffer()});
   }
   call.request.submission.host = mapping.driver_pointer;
   return call.run(
@@ -93,10 +110,6 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem handle, void* poin
         return real().clEnqueueUnmapMemObject(queue, handle, s.host, s.count, s.waits, &s.event);
       },
       [&] {
-        if (std::erase_if(memory.mappings,
-                          [&](const auto& live) { return live.map == mapping.map; })) {
-          --memory.storage->mappings;
-          call.s.memory.unpin(mapping.host.bounds());
-        }
+        if (memory.storage) call.s.memory.remove_mapping(*memory.storage, mapping.map);
       });
 }

@@ -1,6 +1,6 @@
-// Making and releasing buffers, sub-buffers and images.
+// Making buffers, sub-buffers and images.
 
-#include "runtime/api/enqueue.hpp"
+#include "runtime/api/api_call.hpp"
 
 using namespace overlap;
 using namespace overlap::runtime;
@@ -32,28 +32,24 @@ Memory layout_of(cl_mem handle) {
   return memory;
 }
 
-trace::ByteRange host_bytes(const Storage& storage) {
-  return {address_of(storage.host_ptr), address_of(storage.host_ptr) + storage.buffer.size};
-}
-
 cl_int add_storage(ApiCall& call, Memory& memory, cl_mem_flags flags, void* host_ptr,
                    const DeviceMemory& made) {
+  const bool filled = (flags & CL_MEM_COPY_HOST_PTR) != 0;
   Storage storage{.buffer = {memory.range.end, trace::Backing::device, call.site()},
                   .host_flags = flags & host_pointer_flags,
-                  .on_device = (flags & CL_MEM_COPY_HOST_PTR) != 0};
+                  .on_device = filled};
   if ((flags & CL_MEM_ALLOC_HOST_PTR) != 0) storage.buffer.backing = trace::Backing::alloc_host_ptr;
   if ((flags & CL_MEM_USE_HOST_PTR) != 0) {
     storage.buffer.backing = trace::Backing::use_host_ptr;
     storage.host_ptr = host_ptr;
-    call.s.memory.pin(host_bytes(storage));
   }
   Simulator* simulator = call.s.simulator;
   if (simulator != nullptr) {
     if (const cl_int error = simulator->admit(storage.buffer)) return error;
   }
   storage.id = call.s.recorder.add(trace::Tag::buffer, storage.buffer);
-  call.record(trace::CallKind::create_buffer, storage.id);
-  if (simulator != nullptr) simulator->add_buffer(storage.id, storage.buffer, made);
+  call.record(trace::CallKind::create_buffer, storage.id, filled ? 1 : 0);
+  if (simulator != nullptr) simulator->add_buffer(storage, made);
   memory.storage = std::make_shared<Storage>(storage);
   return CL_SUCCESS;
 }
@@ -62,7 +58,9 @@ cl_int add_storage(ApiCall& call, Memory& memory, cl_mem_flags flags, void* host
 cl_mem create_memory(cl_mem parent, cl_mem_flags flags, void* host_ptr, std::size_t buffer_size,
                      cl_int* error_out, const CreateMemory& create) {
   DeviceMemory made;
-  if (session().simulator != nullptr && parent == nullptr) {
+  // A buffer over shared virtual memory is that memory, so it cannot have bytes of its own.
+  const bool may_be_svm = (flags & CL_MEM_USE_HOST_PTR) != 0 && session().uses_svm;
+  if (session().simulator != nullptr && parent == nullptr && !may_be_svm) {
     made = create_device_memory(real(), flags, host_ptr, buffer_size, create);
   } else {
     made.handle = create(flags, host_ptr, &made.error);
@@ -75,13 +73,12 @@ cl_mem create_memory(cl_mem parent, cl_mem_flags flags, void* host_ptr, std::siz
   ApiCall call(__func__);
   if (const Memory* base = call.s.memory.find(parent)) {
     memory.storage = base->storage;
-    memory.sub_buffer = true;
+    memory.parent = parent;
     memory.range = {base->range.begin + memory.range.begin, base->range.begin + memory.range.end};
   } else {
     error = add_storage(call, memory, flags, host_ptr, made);
   }
   if (error == CL_SUCCESS) {
-    ++memory.storage->references;
     call.s.memory.add(handle, std::move(memory));
   } else {
     real().clReleaseMemObject(handle);
@@ -159,29 +156,6 @@ cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_fo
                        });
 }
 
-cl_int clRetainMemObject(cl_mem handle) {
-  {
-    ApiCall call(__func__);
-    if (const Memory* memory = call.s.memory.find(handle)) ++memory->storage->references;
-  }
-  return real().clRetainMemObject(handle);
-}
-
-cl_int clReleaseMemObject(cl_mem handle) {
-  {
-    ApiCall call(__func__);
-    const Memory* memory = call.s.memory.find(handle);
-    if (memory != nullptr && --memory->storage->references == 0) {
-      const Storage& storage = *memory->storage;
-      call.record(trace::CallKind::release_buffer, storage.id);
-      if (storage.host_ptr != nullptr) call.s.memory.unpin(host_bytes(storage));
-      for (const Mapping& mapping : memory->mappings) call.s.memory.unpin(mapping.host.bounds());
-      if (call.s.simulator != nullptr) call.s.simulator->release_buffer(storage.id, storage.buffer);
-    }
-  }
-  return real().clReleaseMemObject(handle);
-}
-
 cl_int clGetMemObjectInfo(cl_mem handle, cl_mem_info name, size_t room, void* value, size_t* size) {
   if (session().simulator != nullptr && (name == CL_MEM_FLAGS || name == CL_MEM_HOST_PTR)) {
     ApiCall call(__func__);
@@ -197,12 +171,4 @@ cl_int clGetMemObjectInfo(cl_mem handle, cl_mem_info name, size_t room, void* va
     }
   }
   return real().clGetMemObjectInfo(handle, name, room, value, size);
-}
-
-cl_int clSetMemObjectDestructorCallback(cl_mem handle, void (*notify)(cl_mem, void*), void* data) {
-  note_unseen(
-      "A destructor callback tells the host that commands have ended in a way that is not "
-      "recorded, so its use of host memory was not watched.",
-      true);
-  return real().clSetMemObjectDestructorCallback(handle, notify, data);
 }

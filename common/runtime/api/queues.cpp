@@ -27,8 +27,10 @@ cl_command_queue create_queue(QueueEntry entry, cl_device_id device, cl_int* err
 cl_int enqueue_order(const char* function, trace::CommandKind kind, cl_command_queue queue,
                      Events events) {
   Enqueue call(function, kind, queue, events);
-  // Under the simulator a real barrier would hold back commands whose gates open earlier.
-  const bool barrier = kind == trace::CommandKind::barrier && call.s.simulator == nullptr;
+  const bool barrier = kind == trace::CommandKind::barrier;
+  if (call.s.simulator != nullptr) {
+    return call.run_empty(barrier ? CL_COMMAND_BARRIER : CL_COMMAND_MARKER);
+  }
   const auto enqueue =
       barrier ? real().clEnqueueBarrierWithWaitList : real().clEnqueueMarkerWithWaitList;
   return call.run([&](Submission& s) { return enqueue(queue, s.count, s.waits, &s.event); });
@@ -103,6 +105,13 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
     default:
       return real().clGetCommandQueueInfo(queue, name, room, value, size);
   }
+}
+
+// Only an OpenCL 1.0 device need allow it, and the recorded order would no longer be the true one.
+cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties /*properties*/,
+                                 cl_bool /*enable*/, cl_command_queue_properties* /*old*/) {
+  return ApiCall(__func__).find_queue(queue) != nullptr ? CL_INVALID_OPERATION
+                                                        : CL_INVALID_COMMAND_QUEUE;
 }
 
 cl_int clFlush(cl_command_queue queue) {

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "runtime/record/driver.hpp"
+#include "runtime/sim/pages.hpp"
 #include "trace/error.hpp"
 
 namespace overlap::runtime {
@@ -63,6 +64,7 @@ Session::Session() : recorder(trace_path()) {
     const model::Profile shown = model::parse_profile(json);
     const model::Profile profile =
         hidden_profile != nullptr ? model::parse_profile(hidden_profile) : shown;
+    unblock_faults();  // Before the CPU runtime starts the threads that run kernels.
     only_device = choose_device(real(), "sim");
     auto made = std::make_unique<Simulator>(real(), recorder, profile);
     simulator = made.get();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 
 #include "model/kernel_declaration.hpp"
@@ -22,8 +23,9 @@ struct QueueEntry {
 struct KernelEntry {
   trace::KernelId id = trace::none;
   std::optional<model::KernelDeclaration> declaration;
-  std::vector<bool> constant;  ///< For each argument, whether its type forbids writing.
   std::vector<trace::Argument> arguments;
+  std::vector<bool> constant;   ///< For each of them, whether its type forbids writing,
+  std::vector<cl_mem> objects;  ///< and the object that it is, or null.
 };
 
 /// The real loader.
@@ -45,7 +47,9 @@ struct Session {
   std::unordered_map<cl_kernel, KernelEntry> kernels;
   std::map<std::pair<std::string, std::uint64_t>, trace::KernelId> kernel_ids;
   std::unordered_map<cl_program, std::optional<std::string>> build_options;
+  std::unordered_map<cl_context, int> context_retains;
   std::vector<cl_device_id> devices;
+  std::atomic<bool> uses_svm = false;
   trace::Command spare_command;  ///< Lends its vectors, so that an enqueue allocates nothing.
 };
 

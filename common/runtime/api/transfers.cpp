@@ -1,4 +1,4 @@
-// Uploads, downloads, copies and fills of buffers.
+// Uploads, downloads, copies and fills of buffers, and migrations.
 
 #include "runtime/api/enqueue.hpp"
 
@@ -7,6 +7,11 @@ using overlap::trace::CommandKind;
 
 namespace {
 
+// The specification allows a size of 0. Which calls PoCL refuses it in depends on its release.
+bool simulates_empty(const Enqueue& call, size_t size) {
+  return size == 0 && call.s.simulator != nullptr;
+}
+
 // A read and a write differ only in the kind and in the real function, `enqueue`.
 cl_int transfer_run(const char* function, CommandKind kind, auto enqueue, cl_command_queue queue,
                     cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
@@ -14,6 +19,11 @@ cl_int transfer_run(const char* function, CommandKind kind, auto enqueue, cl_com
   Enqueue call(function, kind, queue, events, blocking);
   const Memory& memory = call.memory(buffer);
   call.transfers(memory, memory.bytes(offset, size), pointer, {address_of(pointer), size});
+  if (simulates_empty(call, size)) {
+    return call.run_empty(
+        kind == CommandKind::upload ? CL_COMMAND_WRITE_BUFFER : CL_COMMAND_READ_BUFFER,
+        pointer != nullptr && offset <= memory.range.size());
+  }
   return call.run([&](Submission& s) {
     return enqueue(queue, buffer, CL_FALSE, offset, size, s.host, s.count, s.waits, &s.event);
   });
@@ -75,6 +85,10 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_
   Enqueue call(__func__, CommandKind::copy, queue, {count, waits, event});
   call.reads(call.memory(from), call.memory(from).bytes(from_offset, size));
   call.writes(call.memory(to), call.memory(to).bytes(to_offset, size));
+  if (simulates_empty(call, size)) {
+    return call.run_empty(CL_COMMAND_COPY_BUFFER, from_offset <= call.memory(from).range.size() &&
+                                                      to_offset <= call.memory(to).range.size());
+  }
   return call.run([&](Submission& s) {
     return real().clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, size, s.count,
                                       s.waits, &s.event);
@@ -103,8 +117,39 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pa
                            const cl_event* waits, cl_event* event) {
   Enqueue call(__func__, CommandKind::fill, queue, {count, waits, event});
   call.writes(call.memory(buffer), call.memory(buffer).bytes(offset, size));
+  if (simulates_empty(call, size)) {
+    return call.run_empty(CL_COMMAND_FILL_BUFFER,
+                          pattern != nullptr && offset <= call.memory(buffer).range.size());
+  }
   return call.run([&](Submission& s) {
     return real().clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size, s.count,
                                       s.waits, &s.event);
+  });
+}
+
+cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint object_count,
+                                  const cl_mem* objects, cl_mem_migration_flags flags,
+                                  cl_uint count, const cl_event* waits, cl_event* event) {
+  Enqueue call(__func__, CommandKind::other, queue, {count, waits, event});
+  const bool discards = (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0;
+  for (cl_uint i = 0; objects != nullptr && i < object_count; ++i) {
+    const Memory& memory = call.memory(objects[i]);
+    const overlap::trace::Region whole = memory.bytes(0, memory.range.size());
+    if ((flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0 && memory.storage &&
+        memory.storage->host_ptr != nullptr) {
+      call.s.recorder.unseen(
+          "Whether the host reads a CL_MEM_USE_HOST_PTR buffer's memory after a migration, which "
+          "need not fill it: only a map or a download does.");
+    }
+    discards ? call.writes(memory, whole) : call.reads(memory, whole);
+  }
+  if (call.s.simulator != nullptr) {
+    constexpr auto all_flags = CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
+    return call.run_empty(CL_COMMAND_MIGRATE_MEM_OBJECTS,
+                          object_count > 0 && objects != nullptr && flags <= all_flags);
+  }
+  return call.run([&](Submission& s) {
+    return real().clEnqueueMigrateMemObjects(queue, object_count, objects, flags, s.count, s.waits,
+                                             &s.event);
   });
 }

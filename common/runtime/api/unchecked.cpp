@@ -28,12 +28,15 @@ cl_int enqueue_graphics(const char* function, auto enqueue, cl_command_queue que
 }  // namespace
 
 void* clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
+  if (session().simulator != nullptr && (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0) return nullptr;
   note_unseen(svm_note, true);
+  session().uses_svm = true;
   return real().clSVMAlloc(context, flags, size, alignment);
 }
 
 cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_size, cl_uint packets,
                     const cl_pipe_properties* properties, cl_int* error) {
+  if (session().simulator != nullptr) return returning<cl_mem>({}, CL_INVALID_OPERATION, error);
   note_unseen("Pipes are not checked for races.");
   return real().clCreatePipe(context, flags, packet_size, packets, properties, error);
 }
@@ -41,8 +44,22 @@ cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_size,
 cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint pointer_count, void** pointers,
                         void (*release)(cl_command_queue, cl_uint, void**, void*), void* data,
                         cl_uint count, const cl_event* waits, cl_event* event) {
-  return enqueue_other(__func__, real().clEnqueueSVMFree, queue, {count, waits, event}, CL_FALSE,
-                       pointer_count, pointers, release, data);
+  Enqueue call(__func__, overlap::trace::CommandKind::other, queue, {count, waits, event});
+  // The CPU runtime would call it while the simulator holds the lock.
+  const bool defers = release != nullptr && call.s.simulator != nullptr;
+  const decltype(release) nothing = [](cl_command_queue, cl_uint, void**, void*) {};
+  return call.run(
+      [&](Submission& s) {
+        return real().clEnqueueSVMFree(queue, pointer_count, pointers, defers ? nothing : release,
+                                       data, s.count, s.waits, &s.event);
+      },
+      [&] {
+        if (!defers) return;
+        call.call_back({call.id}, CL_COMPLETE,
+                       [=, list = std::vector(pointers, pointers + pointer_count)](cl_int) mutable {
+                         release(queue, pointer_count, list.data(), data);
+                       });
+      });
 }
 
 cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void* to, const void* from,
@@ -78,14 +95,6 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint pointer_count, con
                        CL_FALSE, pointer_count, pointers, sizes, flags);
 }
 
-cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint object_count,
-                                  const cl_mem* objects, cl_mem_migration_flags flags,
-                                  cl_uint count, const cl_event* waits, cl_event* event) {
-  note_unseen("Migrations of memory objects are not checked for races.");
-  return enqueue_other(__func__, real().clEnqueueMigrateMemObjects, queue, {count, waits, event},
-                       CL_FALSE, object_count, objects, flags);
-}
-
 cl_int clEnqueueNativeKernel(cl_command_queue queue, void (*function)(void*), void* arguments,
                              size_t size, cl_uint object_count, const cl_mem* objects,
                              const void** places, cl_uint count, const cl_event* waits,
@@ -96,12 +105,17 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, void (*function)(void*), vo
       true);
   Enqueue call(__func__, overlap::trace::CommandKind::other, queue, {count, waits, event});
   for (cl_uint i = 0; objects != nullptr && i < object_count; ++i) {
-    if (const auto& storage = call.memory(objects[i]).storage) storage->on_device = true;
+    if (const Memory* memory = call.s.memory.find(objects[i])) memory->storage->on_device = true;
   }
-  return call.run([&](Submission& s) {
-    return real().clEnqueueNativeKernel(queue, function, arguments, size, object_count, objects,
-                                        places, s.count, s.waits, &s.event);
-  });
+  return call.run(
+      [&](Submission& s) {
+        return real().clEnqueueNativeKernel(queue, function, arguments, size, object_count, objects,
+                                            places, s.count, s.waits, &s.event);
+      },
+      [&] {
+        // The host may fall silent until the function has run, as it may for a callback.
+        if (call.s.simulator != nullptr) call.call_back({call.id}, CL_COMPLETE, [](cl_int) {});
+      });
 }
 
 #define GRAPHICS_COMMAND(name)                                                                    \

@@ -26,11 +26,11 @@ struct Request {
   /// The host's bytes of an upload, a download, a map or an unmap. For a map, the backend is given
   /// the mapped bytes of the buffer, and moves them to where the program will see them.
   trace::Region host;
-  void* buffer_host_ptr = nullptr;  ///< For a map: the memory given with CL_MEM_USE_HOST_PTR.
-  void* driver_pointer = nullptr;   ///< What the driver's own map returned.
-  bool invalidates = false;         ///< A map that discards what the buffer holds.
-  bool shares_mapping = false;      ///< A map of a buffer that is mapped already.
-  std::function<cl_int(Submission&)> submit;  ///< Makes the real call.
+  void* driver_pointer = nullptr;                 ///< What the driver's own map returned.
+  bool invalidates = false;                       ///< A map that discards what the buffer holds.
+  std::vector<trace::CommandId> overlapped_maps;  ///< For a map: those that have its bytes already.
+  std::vector<trace::BufferId> arguments;         ///< For a kernel on the simulated GPU.
+  std::function<cl_int(Submission&)> submit;      ///< Makes the real call.
 };
 
 /// An event that the program holds.

@@ -10,7 +10,8 @@ namespace overlap::runtime {
 /// An event as the program knows it. The table holds one real reference for all of the program's.
 struct EventEntry {
   trace::CommandId id = trace::none;
-  trace::CommandKind kind{};
+  cl_command_type type = 0;  ///< Not 0 if the real event is a user event, which may be a stand-in.
+  cl_command_queue queue = nullptr;
   cl_context context = nullptr;
   bool profiling = false;
   bool set = false;  ///< A user event that has its status.
@@ -46,6 +47,17 @@ class EventTable {
     graveyard_.pop_front();
     entries_.erase(oldest);
     return oldest;
+  }
+
+  /// Gives up the dead events of a context, which would keep it alive. The caller releases them.
+  std::vector<cl_event> exhume(cl_context context) {
+    std::vector<cl_event> handles;
+    std::erase_if(graveyard_, [&](cl_event handle) {
+      if (entries_[handle].context != context) return false;
+      entries_.erase(handles.emplace_back(handle));
+      return true;
+    });
+    return handles;
   }
 
  private:

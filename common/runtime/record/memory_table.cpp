@@ -19,9 +19,52 @@ trace::Region box_region(std::uint64_t base, const std::size_t* origin, const st
   return region;
 }
 
+void MemoryTable::add(cl_mem handle, Memory memory) {
+  if (memory.sub_buffer()) {
+    retain(memory.parent);
+  } else if (memory.storage->host_ptr != nullptr) {
+    pin(memory.storage->host_bytes());
+  }
+  entries_.insert_or_assign(handle, std::move(memory));
+}
+
 Memory* MemoryTable::find(cl_mem handle) {
   const auto found = entries_.find(handle);
   return found == entries_.end() ? nullptr : &found->second;
+}
+
+void MemoryTable::retain(cl_mem handle) {
+  if (Memory* memory = find(handle)) ++memory->references;
+}
+
+std::vector<Memory> MemoryTable::release(cl_mem handle) {
+  std::vector<Memory> ended;
+  for (Memory* memory = find(handle); memory != nullptr && --memory->references == 0;
+       memory = find(handle)) {
+    handle = ended.emplace_back(std::move(entries_.extract(handle).mapped())).parent;
+  }
+  if (ended.empty() || ended.back().sub_buffer()) return ended;
+  const Storage& storage = *ended.back().storage;
+  if (storage.host_ptr != nullptr) unpin(storage.host_bytes());
+  for (const Mapping& mapping : storage.mappings) unpin(mapping.host.bounds());
+  return ended;
+}
+
+void MemoryTable::add_mapping(Storage& storage, const Mapping& mapping) {
+  storage.mappings.push_back(mapping);
+  pin(mapping.host.bounds());
+}
+
+void MemoryTable::remove_mapping(Storage& storage, trace::CommandId map) {
+  const auto found = std::ranges::find(storage.mappings, map, &Mapping::map);
+  if (found == storage.mappings.end()) return;
+  unpin(found->host.bounds());
+  storage.mappings.erase(found);
+}
+
+void MemoryTable::pin(trace::ByteRange bytes) {
+  pinned_.emplace(bytes.begin, bytes.end);
+  longest_pinned_ = std::max(longest_pinned_, bytes.size());
 }
 
 void MemoryTable::unpin(trace::ByteRange bytes) {
@@ -32,10 +75,10 @@ void MemoryTable::unpin(trace::ByteRange bytes) {
 }
 
 bool MemoryTable::is_pinned(trace::ByteRange bytes) const {
-  // Pinned ranges nest only where one buffer is mapped several times, so a short look back will do.
-  auto entry = pinned_.upper_bound(bytes.begin);
-  for (int looks = 0; looks < 8 && entry != pinned_.begin(); ++looks) {
+  // Ranges nest, so the nearest one need not be the one that holds the bytes.
+  for (auto entry = pinned_.upper_bound(bytes.begin); entry != pinned_.begin();) {
     if ((--entry)->second >= bytes.end) return true;
+    if (entry->first + longest_pinned_ < bytes.end) break;
   }
   return false;
 }

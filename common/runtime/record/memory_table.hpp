@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <unordered_map>
@@ -9,16 +10,9 @@
 
 namespace overlap::runtime {
 
-/// The bytes behind a buffer or an image, and behind all that was made from it.
-struct Storage {
-  trace::BufferId id = trace::none;
-  trace::Buffer buffer;
-  void* host_ptr = nullptr;  ///< As given with CL_MEM_USE_HOST_PTR.
-  cl_mem_flags host_flags = 0;
-  int references = 0;  ///< The program's, to all objects on these bytes.
-  int mappings = 0;
-  bool on_device = false;  ///< Whether the device may hold bytes that a map must fetch.
-};
+inline std::uint64_t address_of(const void* pointer) {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
 
 /// The distances between rows and slices. Zero means packed.
 struct Pitches {
@@ -30,12 +24,28 @@ struct Pitches {
 trace::Region box_region(std::uint64_t base, const std::size_t* origin, const std::size_t* size,
                          Pitches pitches, std::size_t unit = 1);
 
+/// A map whose unmap has not been enqueued.
 struct Mapping {
   trace::CommandId map = trace::none;
+  cl_mem object = nullptr;
   trace::Region bytes;  ///< In the storage.
   trace::Region host;
   void* driver_pointer = nullptr;
   bool writes = false;
+};
+
+/// The bytes behind a buffer or an image, and behind all that was made from it.
+struct Storage {
+  trace::BufferId id = trace::none;
+  trace::Buffer buffer;
+  void* host_ptr = nullptr;  ///< As given with CL_MEM_USE_HOST_PTR.
+  cl_mem_flags host_flags = 0;
+  bool on_device = false;  ///< Whether the device may hold bytes that a map must fetch.
+  std::vector<Mapping> mappings;
+
+  [[nodiscard]] trace::ByteRange host_bytes() const {
+    return {address_of(host_ptr), address_of(host_ptr) + buffer.size};
+  }
 };
 
 /// A buffer, sub-buffer or image.
@@ -43,12 +53,14 @@ struct Memory {
   std::shared_ptr<Storage> storage;
   trace::ByteRange range;
   bool read_only = false;  ///< To kernels.
-  bool sub_buffer = false;
+  cl_mem parent = nullptr;
+  int references = 1;                              ///< The program's, and one for each child.
+  std::vector<std::function<void()>> destructors;  ///< Those that the simulator is to call.
   std::size_t pixel = 1;
   Pitches pitches;
   bool layers_are_rows = false;  ///< An array of one-dimensional images.
-  std::vector<Mapping> mappings;
 
+  [[nodiscard]] bool sub_buffer() const { return parent != nullptr; }
   [[nodiscard]] trace::Region bytes(std::size_t offset, std::size_t size) const {
     return {range.begin + offset, size};
   }
@@ -60,18 +72,23 @@ struct Memory {
 /// The program's memory objects, and the host memory that is pinned through them.
 class MemoryTable {
  public:
-  /// An entry outlives its object, since a kernel or a child object may keep that alive. It goes
-  /// when the driver uses the handle again.
-  void add(cl_mem handle, Memory memory) { entries_.insert_or_assign(handle, std::move(memory)); }
+  void add(cl_mem handle, Memory memory);
   Memory* find(cl_mem handle);
+  void retain(cl_mem handle);
+  /// Gives up a reference. Forgets, and returns, the objects that end with it: a child first.
+  std::vector<Memory> release(cl_mem handle);
 
-  void pin(trace::ByteRange bytes) { pinned_.emplace(bytes.begin, bytes.end); }
-  void unpin(trace::ByteRange bytes);
+  void add_mapping(Storage& storage, const Mapping& mapping);
+  void remove_mapping(Storage& storage, trace::CommandId map);
   [[nodiscard]] bool is_pinned(trace::ByteRange bytes) const;
 
  private:
+  void pin(trace::ByteRange bytes);
+  void unpin(trace::ByteRange bytes);
+
   std::unordered_map<cl_mem, Memory> entries_;
   std::multimap<std::uint64_t, std::uint64_t> pinned_;
+  std::uint64_t longest_pinned_ = 0;
 };
 
 }  // namespace overlap::runtime

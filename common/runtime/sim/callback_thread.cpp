@@ -33,15 +33,21 @@ bool CallbackThread::still_and_asleep(Lock& lock, pid_t thread) {
 }
 
 void CallbackThread::run_due(Lock& lock) {
-  if (!started_) return;
-  ++activity_;
-  if (gettid() == own_thread_) return;
+  if (!started_ || gettid() == own_thread_) return;
   last_caller_ = gettid();
   if (!due_.empty()) wake_.notify_one();
-  const auto done = [this] { return (due_.empty() && !running_) || stalled_; };
-  for (int naps = 0; !done_.wait_for(lock, tick, done);) {
+  while ((running_ || !due_.empty()) && !stalled_) await_callbacks(lock);
+}
+
+// Returns after any sign of progress, or when the running callback is seen to wait for something.
+void CallbackThread::await_callbacks(Lock& lock) {
+  const std::uint64_t before = activity_;
+  const trace::Time used = process_time();
+  for (int naps = 0;
+       !done_.wait_for(lock, tick, [&] { return activity_ != before || stalled_; });) {
     naps = running_ && still_and_asleep(lock, own_thread_) ? naps + 1 : 0;
-    if (naps == 3) stalled_ = true;
+    const bool spins = running_ && working_ == 0 && process_time() - used > first_spin;
+    if (activity_ == before && (naps == 3 || spins)) stalled_ = true;
   }
 }
 

@@ -28,6 +28,7 @@ class CallbackThread {
   void wake();
   void add(std::function<void(Lock&)> callback) { due_.push_back(std::move(callback)); }
   [[nodiscard]] bool has_due() const { return !due_.empty(); }
+  void note_call() { ++activity_; }
   /// Returns when the callbacks that are due have run, or one of them is itself waiting.
   void run_due(Lock& lock);
 
@@ -38,6 +39,7 @@ class CallbackThread {
  private:
   [[noreturn]] void run();
   void watch(Lock& lock);
+  void await_callbacks(Lock& lock);
   bool still_and_asleep(Lock& lock, pid_t thread);
 
   std::mutex& mutex_;

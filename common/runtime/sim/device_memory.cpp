@@ -14,25 +14,27 @@ DeviceMemory create_device_memory(const Loader& loader, cl_mem_flags flags, void
   const bool valid = (host_ptr != nullptr) == (uses || (given & CL_MEM_COPY_HOST_PTR) != 0) &&
                      (!uses || given == CL_MEM_USE_HOST_PTR);
   DeviceMemory memory;
-  memory.address = valid && buffer_size > 0 ? map_pages(buffer_size) : 0;
-  if (memory.address == 0) {
+  if (valid && buffer_size > 0) memory.pages = FencedPages::make(buffer_size);
+  if (!memory.pages) {
     // The runtime judges what is invalid.
     memory.handle =
         create(valid && uses ? others | CL_MEM_COPY_HOST_PTR : flags, host_ptr, &memory.error);
     return memory;
   }
-  const trace::ByteRange pages{memory.address, memory.address + buffer_size};
-  memory.handle = create(others | CL_MEM_USE_HOST_PTR, pointer_to(pages.begin), &memory.error);
-  if (memory.error != CL_SUCCESS) {
-    unmap_pages(pages);
-    return memory;
+  const trace::ByteRange bytes = memory.pages->bytes();
+  memory.handle = create(others | CL_MEM_USE_HOST_PTR, pointer_to(bytes.begin), &memory.error);
+  if (memory.error != CL_SUCCESS) return memory;
+  if (host_ptr != nullptr) {
+    std::memcpy(pointer_to(bytes.begin), host_ptr, buffer_size);
+  } else {
+    // Enough to show a program that counts on zeros. Untouched pages take no memory.
+    constexpr std::uint64_t most_poisoned = 1 << 20;
+    fill_with_poison(bytes.common({bytes.begin, bytes.begin + most_poisoned}));
   }
-  if (host_ptr != nullptr) std::memcpy(pointer_to(pages.begin), host_ptr, buffer_size);
-  const auto release = [](cl_mem, void* data) {
-    unmap_pages(*static_cast<trace::ByteRange*>(data));
-    delete static_cast<trace::ByteRange*>(data);
-  };
-  loader.clSetMemObjectDestructorCallback(memory.handle, release, new trace::ByteRange(pages));
+  using Reference = std::shared_ptr<FencedPages>;
+  loader.clSetMemObjectDestructorCallback(
+      memory.handle, [](cl_mem, void* pages) { delete static_cast<Reference*>(pages); },
+      new Reference(memory.pages));
   return memory;
 }
 

@@ -1,7 +1,7 @@
 #include "runtime/sim/executor.hpp"
 
-#include <cstring>
 #include <set>
+#include <utility>
 
 #include "runtime/sim/pages.hpp"
 
@@ -10,49 +10,60 @@ namespace {
 
 using trace::CommandKind;
 
-// The transfer of a request that moves host bytes. Its copy is null if there is no room for it.
-std::shared_ptr<Transfer> transfer_for(trace::CommandId id, const Request& request, bool copied) {
-  constexpr std::uint64_t absurd_size = std::uint64_t{1} << 38;
-  const CommandKind kind = request.command.kind;
-  auto transfer = std::make_shared<Transfer>();
-  transfer->id = id;
-  transfer->host = request.host;
-  transfer->fills_host = kind == CommandKind::download || kind == CommandKind::map;
-  transfer->quiet = request.command.blocking || request.shares_mapping;
-  const std::uint64_t size = request.host.bounds().size();
-  if (copied && size < absurd_size) transfer->copy.reset(new (std::nothrow) char[size]);
-  if (const auto copy = reinterpret_cast<std::uintptr_t>(transfer->copy.get()))
-    prefer_huge_pages({copy, copy + size});
-  return transfer;
+// A buffer that the device never used has its bytes in the shadow already, or on their way there.
+bool moves_host_bytes(const Request& request) {
+  const trace::Command& command = request.command;
+  const bool map_of_nothing = command.kind == CommandKind::map && command.blocking &&
+                              command.amount == 0 && request.overlapped_maps.empty();
+  return request.host.width > 0 && !map_of_nothing;
 }
 
-// Copies the region's runs between two blocks that are each laid out like it.
-void copy_runs(const trace::Region& region, char* to, const char* from) {
-  for (std::uint64_t i = 0; i < region.runs(); ++i) {
-    const std::uint64_t offset = region.run(i).begin - region.offset;
-    std::memcpy(to + offset, from + offset, region.width);
-  }
+std::shared_ptr<Transfer> transfer_for(trace::CommandId id, const Request& request) {
+  const CommandKind kind = request.command.kind;
+  return std::make_shared<Transfer>(
+      Transfer{.id = id,
+               .host = request.host,
+               .fills_host = kind == CommandKind::download || kind == CommandKind::map,
+               .quiet = request.command.blocking,
+               .copy = request.invalidates ? nullptr : HostCopy::of(request.host.bounds())});
 }
 
 }  // namespace
 
-void Executor::add_buffer(trace::BufferId id, std::uint64_t size, const DeviceMemory& memory) {
-  shadows_[id] = {size, 0, memory};
+void Executor::add_buffer(const Storage& storage, const DeviceMemory& memory) {
+  buffers_[storage.id] = {storage.buffer.size, memory.pages, address_of(storage.host_ptr)};
 }
 
 void Executor::release_buffer(trace::BufferId id) {
-  const auto shadow = shadows_.extract(id);
-  if (!shadow) return;
-  if (shadow.mapped().address != 0) released_shadows_.push_back(shadow.mapped());
+  const Buffer buffer = buffers_.extract(id).mapped();
+  if (buffer.shadow != 0) released_shadows_.push_back({buffer.shadow, buffer.shadow + buffer.size});
 }
 
-std::uint64_t Executor::shadow_for(const Request& request) {
-  if (request.buffer_host_ptr != nullptr) {
-    return reinterpret_cast<std::uintptr_t>(request.buffer_host_ptr);
+std::vector<trace::CommandId> Executor::users_of(trace::BufferId buffer,
+                                                 trace::ByteRange bytes) const {
+  const auto uses = [&](const trace::Access& access) {
+    return access.buffer == buffer && !access.region.bounds().common(bytes).empty();
+  };
+  std::vector<trace::CommandId> users;
+  for (const auto& [id, pending] : pending_) {
+    if (std::ranges::any_of(pending.accesses, uses)) users.push_back(id);
   }
-  Shadow& shadow = shadows_[request.command.accesses.front().buffer];
-  if (shadow.address == 0) shadow.address = map_pages(shadow.size);
-  return shadow.address;
+  std::ranges::sort(users);
+  return users;
+}
+
+std::uint64_t Executor::host_address_of(trace::BufferId id) {
+  Buffer& buffer = buffers_[id];
+  if (buffer.host_ptr != 0) return buffer.host_ptr;
+  if (buffer.shadow == 0) buffer.shadow = map_pages(buffer.size);
+  return buffer.shadow;
+}
+
+void Executor::share_mapped_bytes(trace::CommandId map) {
+  const auto found = pending_.find(map);
+  if (found == pending_.end() || found->second.claimed) return;
+  Transfer* transfer = found->second.transfer.get();
+  if (transfer != nullptr && transfer->copy) transfer->quiet = transfer->shares_map = true;
 }
 
 cl_int Executor::submit_gated(Request& request, Pending& pending) {
@@ -63,9 +74,7 @@ cl_int Executor::submit_gated(Request& request, Pending& pending) {
   const CommandKind kind = request.command.kind;
   const bool plain = kind == CommandKind::upload || kind == CommandKind::download;
   if (plain && pending.transfer && pending.transfer->copy && gated.host != nullptr) {
-    const auto copy = reinterpret_cast<std::uintptr_t>(pending.transfer->copy.get());
-    gated.host =
-        pointer_to(copy + reinterpret_cast<std::uintptr_t>(gated.host) - request.host.offset);
+    gated.host = pending.transfer->copy->at(address_of(gated.host));
   }
   error = request.submit(gated);
   if (error != CL_SUCCESS) {
@@ -73,84 +82,85 @@ cl_int Executor::submit_gated(Request& request, Pending& pending) {
     return error;
   }
   request.submission.event = pending.event = gated.event;
+  if (pending.event == pending.gate) loader_.clRetainCommandQueue(pending.queue = request.queue);
   if (!plain) pending.mapped = static_cast<char*>(gated.host);
   return CL_SUCCESS;
+}
+
+void Executor::lend_host_memory(trace::CommandId id, Pending& pending) {
+  // The bytes are compared twice for each command, however little it does with them.
+  constexpr std::uint64_t most_watched = 256 << 10;
+  for (const trace::Access& access : pending.accesses) {
+    const std::uint64_t base = buffers_[access.buffer].host_ptr;
+    if (base == 0) continue;
+    const trace::Region host{base + access.region.offset,
+                             std::min(access.region.width, most_watched)};
+    if (auto copy = HostCopy::of(host.bounds())) {
+      pending.lent.push_back(
+          std::make_shared<Transfer>(Transfer{.id = id, .host = host, .copy = std::move(copy)}));
+    }
+  }
 }
 
 cl_int Executor::prepare(trace::CommandId id, Request& request) {
   const trace::Command& command = request.command;
   const bool map = command.kind == CommandKind::map;
-  if (map && !command.accesses.empty()) {
-    const std::uint64_t shadow = shadow_for(request);
+  if (map) {
+    const std::uint64_t shadow = host_address_of(command.accesses.front().buffer);
     if (shadow == 0) return CL_MAP_FAILURE;
     request.host.offset += shadow;
   }
-  // A buffer that the device never used has its bytes in the shadow already.
-  const bool fetches_nothing =
-      map && (request.invalidates || (command.amount == 0 && command.blocking));
-  Pending pending;
-  pending.map = command.map;
-  pending.only_orders = command.kind == CommandKind::marker || command.kind == CommandKind::barrier;
-  if (request.host.width > 0) pending.transfer = transfer_for(id, request, !fetches_nothing);
+  Pending pending{.accesses = command.accesses,
+                  .transfer = moves_host_bytes(request) ? transfer_for(id, request) : nullptr,
+                  .map = command.map};
   if (const cl_int error = submit_gated(request, pending); error != CL_SUCCESS) return error;
   // Only now, so that a size which is simply wrong gets the runtime's error. The gate stays shut.
-  if (pending.transfer && !pending.transfer->copy && !fetches_nothing) return CL_OUT_OF_HOST_MEMORY;
+  if (pending.transfer && !pending.transfer->copy && !request.invalidates) {
+    return CL_OUT_OF_HOST_MEMORY;
+  }
   if (map) {
     request.driver_pointer = pending.mapped;
     request.submission.host = pointer_to(request.host.offset);
   }
-  if (command.kind == CommandKind::kernel &&
-      !std::ranges::all_of(command.accesses, &trace::Access::exact)) {
-    for (const trace::Access& access : command.accesses) {
-      const auto known = shadows_.find(access.buffer);
-      const bool alive = known != shadows_.end();
-      pending.watched.push_back({access, alive ? known->second.device.address : 0});
-      // Its pages must outlast the kernel, until they are no longer protected.
-      if (alive) loader_.clRetainMemObject(pending.held.emplace_back(known->second.device.handle));
-    }
+  for (const trace::BufferId buffer : request.arguments) {
+    pending.arguments[buffer] = buffers_[buffer].pages;
+  }
+  if (command.kind == CommandKind::kernel || command.kind == CommandKind::copy) {
+    lend_host_memory(id, pending);
   }
   if (command.event_taken || command.blocking) loader_.clRetainEvent(pending.event);
   pending_.emplace(id, std::move(pending));
+  for (const trace::CommandId other : request.overlapped_maps) {
+    share_mapped_bytes(other);
+    share_mapped_bytes(id);
+  }
   return CL_SUCCESS;
 }
 
 void Executor::claim(trace::CommandId id) {
   const auto found = pending_.find(id);
-  if (!guarding_ || found == pending_.end() || !found->second.transfer) return;
-  guard_.claim(found->second.transfer);
-  found->second.claimed = true;
+  if (!guarding_ || found == pending_.end()) return;
+  Pending& pending = found->second;
+  if (pending.transfer) guard_.claim(pending.transfer);
+  for (const auto& lent : pending.lent) guard_.claim(lent);
+  pending.claimed = true;
 }
 
 void Executor::open_gate(Pending& pending) {
   if (pending.ran) return;
   Transfer* transfer = pending.transfer.get();
-  const bool copied = transfer != nullptr && transfer->copy;
-  if (transfer != nullptr && !pending.claimed) {
-    transfer->quiet = true;
-    guard_.claim(pending.transfer);
-  }
-  if (copied && !transfer->fills_host) {
-    transfer->take_supplies();
-    if (pending.mapped != nullptr) copy_runs(transfer->host, pending.mapped, transfer->copy.get());
-    if (!guarding_) guard_.release(*transfer, true);
+  if (transfer != nullptr) {
+    if (!std::exchange(pending.claimed, true)) {
+      transfer->quiet = true;
+      guard_.claim(pending.transfer);
+    }
+    transfer->before_run(pending.mapped);
+    if (!guarding_ && !transfer->fills_host) guard_.release(*transfer);
   }
   loader_.clSetUserEventStatus(pending.gate, CL_COMPLETE);
-  // PoCL holds even a marker with a list behind all earlier commands, whose gates may be shut.
-  if (!pending.only_orders) loader_.clWaitForEvents(1, &pending.event);
-  if (copied && transfer->fills_host && pending.mapped != nullptr) {
-    copy_runs(transfer->host, transfer->copy.get(), pending.mapped);
-  }
+  loader_.clWaitForEvents(1, &pending.event);
+  if (transfer != nullptr) transfer->after_run(pending.mapped);
   pending.ran = true;
-}
-
-void Executor::run_watched(trace::CommandId id, Pending& pending) {
-  // A runtime that works on a copy of its own would show no touch at all.
-  const auto seen = [](const trace::Access& access) { return access.grain > 0; };
-  const Footprint footprint(pending.watched);
-  open_gate(pending);
-  if (const auto accesses = footprint.accesses(); std::ranges::any_of(accesses, seen)) {
-    recorder_.add(trace::Tag::accesses_seen, id, accesses);
-  }
 }
 
 void Executor::run(trace::CommandId id, bool terminated) {
@@ -162,29 +172,30 @@ void Executor::run(trace::CommandId id, bool terminated) {
     // A faulty program's unmap can overtake its map, and the CPU runtime would not survive that.
     const auto map = pending_.find(pending.map);
     if (map != pending_.end() && !map->second.ended) open_gate(map->second);
-    if (pending.watched.empty()) {
+    if (pending.arguments.empty()) {
       open_gate(pending);
     } else {
-      run_watched(id, pending);
+      watch_kernel(recorder_, id, pending.arguments, pending.accesses, [&] { open_gate(pending); });
     }
-    for (cl_mem buffer : pending.held) loader_.clReleaseMemObject(buffer);
     loader_.clReleaseEvent(pending.gate);
     loader_.clReleaseEvent(pending.event);
   }
+  if (pending.queue != nullptr) loader_.clReleaseCommandQueue(pending.queue);
+  pending.arguments.clear();
   pending.ended = true;
-  if (!guarding_ || !pending.transfer) hand_back(id);
+  if (!guarding_ || (!pending.transfer && pending.lent.empty())) hand_back(id);
 }
 
 void Executor::hand_back(trace::CommandId id) {
   const auto entry = pending_.extract(id);
-  if (entry && entry.mapped().transfer)
-    guard_.release(*entry.mapped().transfer, entry.mapped().ran);
+  if (!entry) return;
+  if (entry.mapped().transfer) guard_.release(*entry.mapped().transfer);
+  for (const auto& lent : entry.mapped().lent) guard_.release(*lent);
 }
 
 void Executor::tidy() {
   guard_.record_incidents();
-  std::erase_if(released_shadows_, [this](const Shadow& shadow) {
-    const trace::ByteRange bytes{shadow.address, shadow.address + shadow.size};
+  std::erase_if(released_shadows_, [this](trace::ByteRange bytes) {
     const auto needs_it = [&](const auto& entry) {
       const auto& transfer = entry.second.transfer;
       return transfer && !transfer->host.bounds().common(bytes).empty();

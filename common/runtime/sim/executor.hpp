@@ -3,9 +3,10 @@
 #include <unordered_map>
 
 #include "runtime/record/backend.hpp"
+#include "runtime/record/memory_table.hpp"
 #include "runtime/sim/device_memory.hpp"
-#include "runtime/sim/footprint.hpp"
 #include "runtime/sim/host_guard.hpp"
+#include "runtime/sim/kernel_watch.hpp"
 
 namespace overlap::runtime {
 
@@ -17,8 +18,11 @@ class Executor {
   Executor(const Loader& loader, Recorder& recorder)
       : loader_(loader), recorder_(recorder), guard_(recorder) {}
 
-  void add_buffer(trace::BufferId id, std::uint64_t size, const DeviceMemory& memory);
+  void add_buffer(const Storage& storage, const DeviceMemory& memory);
   void release_buffer(trace::BufferId id);
+  /// The commands on these bytes that have not ended, or that still own host memory.
+  [[nodiscard]] std::vector<trace::CommandId> users_of(trace::BufferId buffer,
+                                                       trace::ByteRange bytes) const;
 
   cl_int prepare(trace::CommandId id, Request& request);
   /// From here on, the command owns its host memory.
@@ -38,35 +42,39 @@ class Executor {
   struct Pending {
     cl_event gate = nullptr;
     cl_event event = nullptr;
+    cl_command_queue queue = nullptr;  // Held, as a real command would hold it.
+    std::vector<trace::Access> accesses;
     std::shared_ptr<Transfer> transfer;
-    char* mapped = nullptr;                   // The runtime's own mapping, for a map or an unmap.
-    std::vector<Footprint::Watched> watched;  // The buffers of a kernel that declares no ranges.
-    std::vector<cl_mem> held;
+    // Memory given with CL_MEM_USE_HOST_PTR, which a device may read for as long as it works on it.
+    std::vector<std::shared_ptr<Transfer>> lent;
+    KernelBuffers arguments;
+    char* mapped = nullptr;              // The runtime's own mapping, for a map or an unmap.
     trace::CommandId map = trace::none;  // For an unmap.
-    bool only_orders = false;
     bool claimed = false;
     bool ended = false;
     bool ran = false;
   };
-  // Where the program sees a buffer's maps. The CPU runtime's would alias the device's memory.
-  struct Shadow {
+  struct Buffer {
     std::uint64_t size = 0;
-    std::uint64_t address = 0;
-    DeviceMemory device;
+    std::shared_ptr<FencedPages> pages;
+    std::uint64_t host_ptr = 0;
+    // Where the program sees its maps otherwise. The CPU runtime's would alias the device's memory.
+    std::uint64_t shadow = 0;
   };
 
-  std::uint64_t shadow_for(const Request& request);
+  std::uint64_t host_address_of(trace::BufferId id);
+  void share_mapped_bytes(trace::CommandId map);
   cl_int submit_gated(Request& request, Pending& pending);
+  void lend_host_memory(trace::CommandId id, Pending& pending);
   void open_gate(Pending& pending);
-  void run_watched(trace::CommandId id, Pending& pending);
 
   const Loader& loader_;
   Recorder& recorder_;
   HostGuard guard_;
   bool guarding_ = true;
   std::unordered_map<trace::CommandId, Pending> pending_;
-  std::unordered_map<trace::BufferId, Shadow> shadows_;
-  std::vector<Shadow> released_shadows_;
+  std::unordered_map<trace::BufferId, Buffer> buffers_;
+  std::vector<trace::ByteRange> released_shadows_;
 };
 
 }  // namespace overlap::runtime

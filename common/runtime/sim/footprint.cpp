@@ -12,8 +12,6 @@ constexpr std::uint64_t most_grains = 256;
 constexpr std::uint8_t was_read = 1;
 constexpr std::uint8_t was_written = 2;
 
-std::atomic<Footprint*> watching{nullptr};
-
 }  // namespace
 
 Footprint::Footprint(const std::vector<Watched>& buffers) {
@@ -36,8 +34,6 @@ Footprint::Footprint(const std::vector<Watched>& buffers) {
            std::make_unique<std::atomic<std::uint8_t>[]>(most_grains + 2)});
     }
   }
-  watching = this;
-  set_kernel_trap(trap);
   for (const Area& area : areas_) {
     protect_pages({area.buffer.address + area.pages.begin, area.buffer.address + area.pages.end});
   }
@@ -47,13 +43,10 @@ Footprint::~Footprint() {
   for (const Area& area : areas_) {
     unprotect_pages({area.buffer.address + area.pages.begin, area.buffer.address + area.pages.end});
   }
-  watching = nullptr;
 }
 
-bool Footprint::trap(std::uint64_t address, bool written) {
-  const Footprint* footprint = watching;
-  if (footprint == nullptr) return false;
-  for (const Area& area : footprint->areas_) {
+bool Footprint::caught(std::uint64_t address, bool written) const {
+  for (const Area& area : areas_) {
     const std::uint64_t base = area.buffer.address;
     if (address < base + area.pages.begin || address >= base + area.pages.end) continue;
     const std::uint64_t index = (address - base) / area.grain - area.first_grain();

@@ -18,12 +18,13 @@ class Footprint {
     std::uint64_t address = 0;
   };
 
-  /// Starts to watch. One kernel runs at a time, so there is one of these at a time.
   explicit Footprint(const std::vector<Watched>& buffers);
   Footprint(const Footprint&) = delete;
   Footprint& operator=(const Footprint&) = delete;
   ~Footprint();
 
+  /// Notes a touch of protected memory, on any thread. Returns whether it was of these buffers.
+  [[nodiscard]] bool caught(std::uint64_t address, bool written) const;
   /// What was touched, and what was assumed of the buffers that could not be watched.
   [[nodiscard]] std::vector<trace::Access> accesses() const;
 
@@ -39,8 +40,6 @@ class Footprint {
       return {(first_grain() + index) * grain, (first_grain() + index + 1) * grain};
     }
   };
-
-  static bool trap(std::uint64_t address, bool written);
 
   std::vector<Area> areas_;
   std::vector<trace::Access> unwatched_;

@@ -9,7 +9,8 @@
 namespace overlap::runtime {
 namespace {
 
-constexpr char poison = '\xDB';
+// Of the uploads that read the same bytes, only the latest are watched.
+constexpr std::size_t most_owners = 16;
 
 HostGuard* the_guard = nullptr;
 thread_local bool inside_guard __attribute__((tls_model("initial-exec"))) = false;
@@ -20,8 +21,7 @@ trace::ByteRange changed_bytes(trace::ByteRange bytes, const char* expected) {
   if (bytes.empty()) return {};
   const char* found = pointer_to(bytes.begin);
   const bool same = expected != nullptr ? std::memcmp(found, expected, bytes.size()) == 0
-                                        : found[0] == poison &&
-                                              std::memcmp(found, found + 1, bytes.size() - 1) == 0;
+                                        : holds_only_poison(bytes);
   if (same) return {};
   const auto intact = [&](std::uint64_t address) {
     const std::uint64_t i = address - bytes.begin;
@@ -34,14 +34,6 @@ trace::ByteRange changed_bytes(trace::ByteRange bytes, const char* expected) {
 }
 
 }  // namespace
-
-void Transfer::take_supplies() {
-  for (const Supply& supply : std::exchange(supplies, {})) {
-    if (!supply.download->copy) continue;
-    std::memcpy(at(supply.bytes.begin), supply.download->at(supply.bytes.begin),
-                supply.bytes.size());
-  }
-}
 
 // The guard's own frees must not come back to it.
 class HostGuard::Inside {
@@ -78,74 +70,96 @@ HostGuard::Claims::iterator HostGuard::split_at(std::uint64_t address) {
 void HostGuard::claim(const std::shared_ptr<Transfer>& transfer) {
   const Inside inside(*this);
   for (std::uint64_t i = 0; i < transfer->host.runs(); ++i) {
-    const trace::ByteRange run = transfer->host.run(i);
-    transfer->fills_host ? claim_destination(transfer, run) : claim_source(transfer, run);
+    claim_run(transfer, transfer->host.run(i));
   }
   set_trap(trap);
 }
 
-void HostGuard::claim_source(const std::shared_ptr<Transfer>& upload, trace::ByteRange run) {
-  const auto take = [&](trace::ByteRange bytes) {
-    if (bytes.empty()) return;
-    std::memcpy(upload->at(bytes.begin), pointer_to(bytes.begin), bytes.size());
-    claims_.emplace(bytes.begin, Claim{bytes.end, upload});
-  };
+void HostGuard::claim_run(const std::shared_ptr<Transfer>& transfer, trace::ByteRange run) {
   split_at(run.end);
   std::uint64_t next = run.begin;
   for (auto claim = split_at(run.begin); claim != claims_.end() && claim->first < run.end;) {
-    if (claim->second.transfer->fills_host) {
-      take({next, claim->first});
-      upload->supplies.push_back({claim->second.transfer, {claim->first, claim->second.end}});
-      next = claim->second.end;
-      ++claim;
+    if (join(transfer, *claim)) {
+      claim_unowned(transfer, {next, claim->first});
+      next = (claim++)->second.end;
     } else {
-      open_and_check(*claim);
       claim = claims_.erase(claim);
     }
   }
-  take({next, run.end});
+  claim_unowned(transfer, {next, run.end});
 }
 
-void HostGuard::claim_destination(const std::shared_ptr<Transfer>& download, trace::ByteRange run) {
-  split_at(run.end);
-  for (auto claim = split_at(run.begin); claim != claims_.end() && claim->first < run.end;) {
-    open_and_check(*claim);
-    claim = claims_.erase(claim);
+void HostGuard::claim_unowned(const std::shared_ptr<Transfer>& transfer, trace::ByteRange bytes) {
+  if (bytes.empty()) return;
+  if (!is_mapped(bytes)) return report(*transfer, trace::IncidentKind::host_freed, bytes);
+  Claim claim{bytes.end, transfer->copy, {transfer}};
+  if (!transfer->fills_host) {
+    std::memcpy(claim.copy->at(bytes.begin), pointer_to(bytes.begin), bytes.size());
+  } else if (!transfer->quiet) {
+    if (claim.copy) fill_with_poison(bytes);
+    claim.guarded = protect_pages(bytes);
   }
-  if (!download->quiet && download->copy) std::memset(pointer_to(run.begin), poison, run.size());
-  claims_.emplace(run.begin, Claim{run.end, download, !download->quiet && protect_pages(run)});
+  claims_.emplace(bytes.begin, std::move(claim));
 }
 
-// Returns whether the bytes still exist.
-bool HostGuard::open_and_check(const Claims::value_type& claim) {
-  const trace::ByteRange bytes{claim.first, claim.second.end};
-  Transfer& transfer = *claim.second.transfer;
-  if (!is_mapped(bytes)) {
-    report(transfer, trace::IncidentKind::host_freed, bytes);
+// Returns false if the transfer cannot share the claim, which has then had its last check.
+bool HostGuard::join(const std::shared_ptr<Transfer>& transfer, Claims::value_type& entry) {
+  Claim& claim = entry.second;
+  const bool waits_for_bytes = claim.unfilled() && (!transfer->fills_host || transfer->shares_map);
+  if (!waits_for_bytes && (open_and_check(entry) != Found::intact || transfer->fills_host)) {
     return false;
   }
-  if (claim.second.guarded) unprotect_pages(bytes);
-  if (transfer.quiet || !transfer.copy || transfer.reported) return true;
-  const trace::ByteRange changed =
-      changed_bytes(bytes, transfer.fills_host ? nullptr : transfer.at(bytes.begin));
-  if (!changed.empty()) report(transfer, trace::IncidentKind::host_changed, changed);
+  if (claim.copy) transfer->shared.push_back({claim.copy, {entry.first, claim.end}});
+  if (claim.owners.size() == most_owners) {
+    const auto oldest = std::ranges::find(claim.owners, false, &Transfer::fills_host);
+    if (oldest != claim.owners.end()) claim.owners.erase(oldest);
+  }
+  claim.owners.push_back(transfer);
   return true;
 }
 
-void HostGuard::release(Transfer& transfer, bool ran) {
+HostGuard::Found HostGuard::open_and_check(Claims::value_type& entry) {
+  Claim& claim = entry.second;
+  const trace::ByteRange bytes{entry.first, claim.end};
+  Transfer& chief = claim.chief();
+  if (!is_mapped(bytes)) {
+    report(chief, trace::IncidentKind::host_freed, bytes);
+    return Found::gone;
+  }
+  if (std::exchange(claim.guarded, false)) unprotect_pages(bytes);
+  if (!claim.copy || (chief.quiet && claim.unfilled())) return Found::intact;
+  const trace::ByteRange changed =
+      changed_bytes(bytes, claim.unfilled() ? nullptr : claim.copy->at(bytes.begin));
+  if (changed.empty()) return Found::intact;
+  if (!chief.quiet) report(chief, trace::IncidentKind::host_changed, changed);
+  return Found::changed;
+}
+
+// Returns whether the claim lives on for its other owners.
+bool HostGuard::leave(const Transfer& transfer, Claims::value_type& entry) {
+  Claim& claim = entry.second;
+  if (transfer.fills_host) {
+    if (open_and_check(entry) == Found::gone || !transfer.ran || !claim.copy) return false;
+    std::memcpy(pointer_to(entry.first), claim.copy->at(entry.first), claim.end - entry.first);
+  } else if (!claim.unfilled() && open_and_check(entry) != Found::intact) {
+    return false;
+  }
+  // Maps of the same bytes fetch the same values, so one delivers for all.
+  std::erase_if(claim.owners, [&](const auto& owner) {
+    return owner.get() == &transfer || (transfer.fills_host && owner->fills_host);
+  });
+  return !claim.owners.empty();
+}
+
+void HostGuard::release(const Transfer& transfer) {
   const Inside inside(*this);
+  const auto is_it = [&](const auto& owner) { return owner.get() == &transfer; };
   for (std::uint64_t i = 0; i < transfer.host.runs(); ++i) {
     const trace::ByteRange run = transfer.host.run(i);
     for (auto claim = first_past(run.begin); claim != claims_.end() && claim->first < run.end;) {
-      if (claim->second.transfer.get() != &transfer) {
-        ++claim;
-        continue;
-      }
-      if (open_and_check(*claim) && ran && transfer.fills_host && transfer.copy) {
-        std::memcpy(pointer_to(claim->first), transfer.at(claim->first),
-                    claim->second.end - claim->first);
-      }
-      claim = claims_.erase(claim);
+      const bool stays =
+          std::ranges::none_of(claim->second.owners, is_it) || leave(transfer, *claim);
+      claim = stays ? std::next(claim) : claims_.erase(claim);
     }
   }
   if (claims_.empty()) set_trap(nullptr);
@@ -182,7 +196,7 @@ bool HostGuard::caught(trace::ByteRange bytes, bool freed) {
   while (claim != claims_.end() && claim->first < bytes.end) {
     const trace::ByteRange owned{claim->first, claim->second.end};
     if (std::exchange(claim->second.guarded, false)) unprotect_pages(owned);
-    report(*claim->second.transfer,
+    report(claim->second.chief(),
            freed ? trace::IncidentKind::host_freed : trace::IncidentKind::host_touched, owned);
     // Nothing may be delivered into memory that the allocator has taken back.
     claim = freed ? claims_.erase(claim) : std::next(claim);

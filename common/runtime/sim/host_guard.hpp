@@ -1,35 +1,11 @@
 #pragma once
 
 #include <map>
-#include <memory>
 
 #include "runtime/record/recorder.hpp"
+#include "runtime/sim/transfer.hpp"
 
 namespace overlap::runtime {
-
-/// The simulator's private copy of the host's bytes of one command.
-struct Transfer {
-  /// Bytes of an upload that a download, still in flight, is to supply.
-  struct Supply {
-    std::shared_ptr<Transfer> download;
-    trace::ByteRange bytes;
-  };
-
-  trace::CommandId id = trace::none;
-  trace::Region host;
-  bool fills_host = false;
-  bool quiet = false;  ///< The host's bytes are left as they are until they are delivered.
-  bool reported = false;
-  /// Laid out like the host's bytes, gaps included. Null for a map that fetches nothing.
-  std::unique_ptr<char[]> copy;
-  std::vector<Supply> supplies;
-
-  [[nodiscard]] char* at(std::uint64_t address) const {
-    return copy.get() + (address - host.offset);
-  }
-  /// Completes an upload's copy, just before it runs.
-  void take_supplies();
-};
 
 /// Keeps the host out of memory that commands own, and reports it when it goes there anyway.
 /// A command owns its bytes from when no user event holds it until the host has synchronized with
@@ -40,29 +16,38 @@ class HostGuard {
 
   /// Copies an upload's source. Poisons and protects a download's destination.
   void claim(const std::shared_ptr<Transfer>& transfer);
-  /// Checks that the host left the bytes alone, and delivers a download if it `ran`.
-  void release(Transfer& transfer, bool ran);
+  /// Checks that the host left the bytes alone, and delivers a download if it ran.
+  void release(const Transfer& transfer);
   [[nodiscard]] bool owns_any(trace::ByteRange bytes);
   /// Records what was caught at a moment when it could not be recorded.
   void record_incidents();
 
  private:
-  // Claims never overlap: bytes belong to the latest download into them, else the latest upload.
+  // Claims never overlap. A download takes its bytes from all that claimed them before.
   struct Claim {
-    std::uint64_t end;
-    std::shared_ptr<Transfer> transfer;
+    std::uint64_t end = 0;
+    std::shared_ptr<HostCopy> copy;  // What the bytes are to become, or else must remain.
+    // The download, or the maps, that are to fill them, and then the uploads that read them.
+    std::vector<std::shared_ptr<Transfer>> owners;
     bool guarded = false;
+
+    [[nodiscard]] bool unfilled() const { return owners.front()->fills_host; }
+    /// Whom a fault of the host is said to be against.
+    [[nodiscard]] Transfer& chief() const { return unfilled() ? *owners.front() : *owners.back(); }
   };
   using Claims = std::map<std::uint64_t, Claim>;
+  enum class Found : std::uint8_t { intact, changed, gone };
   class Inside;
 
   static bool trap(trace::ByteRange bytes, bool freed);
   bool caught(trace::ByteRange bytes, bool freed);
   Claims::iterator first_past(std::uint64_t address);
   Claims::iterator split_at(std::uint64_t address);
-  void claim_source(const std::shared_ptr<Transfer>& upload, trace::ByteRange run);
-  void claim_destination(const std::shared_ptr<Transfer>& download, trace::ByteRange run);
-  bool open_and_check(const Claims::value_type& claim);
+  void claim_run(const std::shared_ptr<Transfer>& transfer, trace::ByteRange run);
+  void claim_unowned(const std::shared_ptr<Transfer>& transfer, trace::ByteRange bytes);
+  bool join(const std::shared_ptr<Transfer>& transfer, Claims::value_type& entry);
+  bool leave(const Transfer& transfer, Claims::value_type& entry);
+  Found open_and_check(Claims::value_type& entry);
   void report(Transfer& transfer, trace::IncidentKind kind, trace::ByteRange bytes);
 
   Recorder& recorder_;

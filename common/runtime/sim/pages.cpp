@@ -8,13 +8,14 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <utility>
 
 namespace overlap::runtime {
 namespace {
 
 std::atomic<Trap> current_trap{nullptr};
-std::atomic<KernelTrap> kernel_trap{nullptr};
+std::atomic<const KernelTrap*> kernel_trap{nullptr};
 struct sigaction previous_handler {};
 
 bool is_write([[maybe_unused]] const void* context) {
@@ -26,9 +27,9 @@ bool is_write([[maybe_unused]] const void* context) {
 }
 
 bool is_trapped(std::uint64_t address, const void* context) {
-  const KernelTrap kernel = kernel_trap;
+  const KernelTrap* kernel = kernel_trap;
   const Trap host = current_trap;
-  return (kernel != nullptr && kernel(address, is_write(context))) ||
+  return (kernel != nullptr && (*kernel)(address, is_write(context))) ||
          (host != nullptr && host({address, address + 1}, false));
 }
 
@@ -57,7 +58,20 @@ void keep_handler_first() {
 }  // namespace
 
 void set_trap(Trap trap) { current_trap = trap; }
-void set_kernel_trap(KernelTrap trap) { kernel_trap = trap; }
+
+void with_kernel_trap(const KernelTrap& trap, const std::function<void()>& run) {
+  keep_handler_first();
+  kernel_trap = &trap;
+  run();
+  kernel_trap = nullptr;
+}
+
+void unblock_faults() {
+  sigset_t faults;
+  sigemptyset(&faults);
+  sigaddset(&faults, SIGSEGV);
+  pthread_sigmask(SIG_UNBLOCK, &faults, nullptr);
+}
 
 std::uint64_t page_floor(std::uint64_t address) { return address - address % getpagesize(); }
 std::uint64_t page_ceiling(std::uint64_t address) {
@@ -71,12 +85,12 @@ void prefer_huge_pages(trace::ByteRange bytes) {
   madvise(pointer_to(first), page_floor(bytes.end) - first, MADV_HUGEPAGE);
 }
 
-std::uint64_t map_pages(std::uint64_t size) {
-  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+std::uint64_t map_pages(std::uint64_t size, bool accessible) {
+  void* pages = mmap(nullptr, size, accessible ? PROT_READ | PROT_WRITE : PROT_NONE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (pages == MAP_FAILED) return 0;
   const auto address = reinterpret_cast<std::uintptr_t>(pages);
-  prefer_huge_pages({address, address + size});
+  if (accessible) prefer_huge_pages({address, address + size});
   return address;
 }
 
@@ -89,15 +103,25 @@ bool protect_pages(trace::ByteRange bytes) {
   return mprotect(pointer_to(pages.begin), pages.size(), PROT_NONE) == 0;
 }
 
-void unprotect_pages(trace::ByteRange bytes, bool writable) {
+bool unprotect_pages(trace::ByteRange bytes, bool writable) {
   const std::uint64_t first = page_floor(bytes.begin);
-  mprotect(pointer_to(first), page_ceiling(bytes.end) - first,
-           PROT_READ | (writable ? PROT_WRITE : 0));
+  return mprotect(pointer_to(first), page_ceiling(bytes.end) - first,
+                  PROT_READ | (writable ? PROT_WRITE : 0)) == 0;
 }
 
 bool is_mapped(trace::ByteRange bytes) {
   const std::uint64_t first = page_floor(bytes.begin);
   return msync(pointer_to(first), bytes.end - first, MS_ASYNC) == 0;
+}
+
+void fill_with_poison(trace::ByteRange bytes) {
+  std::memset(pointer_to(bytes.begin), poison, bytes.size());
+}
+
+bool holds_only_poison(trace::ByteRange bytes) {
+  const char* found = pointer_to(bytes.begin);
+  return bytes.empty() ||
+         (found[0] == poison && std::memcmp(found, found + 1, bytes.size() - 1) == 0);
 }
 
 }  // namespace overlap::runtime

@@ -1,6 +1,7 @@
 #include "runtime/sim/simulator.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace overlap::runtime {
 
@@ -19,18 +20,15 @@ cl_int Simulator::admit(const trace::Buffer& buffer) const {
                                                        : CL_SUCCESS;
 }
 
-void Simulator::add_buffer(trace::BufferId id, const trace::Buffer& buffer,
-                           const DeviceMemory& memory) {
-  if (buffer.backing == trace::Backing::device) memory_used_ += buffer.size;
-  machine_.add_buffer(id, buffer);
-  executor_.add_buffer(id, buffer.size, memory);
+void Simulator::add_buffer(const Storage& storage, const DeviceMemory& memory) {
+  if (storage.buffer.backing == trace::Backing::device) memory_used_ += storage.buffer.size;
+  machine_.add_buffer(storage.id, storage.buffer, storage.on_device);
+  executor_.add_buffer(storage, memory);
 }
 
-void Simulator::release_buffer(trace::BufferId id, const trace::Buffer& buffer) {
-  if (buffer.backing == trace::Backing::device) {
-    memory_used_ -= std::min(memory_used_, buffer.size);
-  }
-  executor_.release_buffer(id);
+void Simulator::release_buffer(const Storage& storage) {
+  if (storage.buffer.backing == trace::Backing::device) memory_used_ -= storage.buffer.size;
+  executor_.release_buffer(storage.id);
 }
 
 cl_int Simulator::enqueue(Lock& /*lock*/, Request& request) {
@@ -110,8 +108,8 @@ void Simulator::work(Lock& lock, const trace::HostWork& work, const WorkOrder& o
 Backend::Poll Simulator::poll(Lock& /*lock*/, EventHandle event) {
   const model::Device& device = machine_.device();
   // Waiting for another thread takes real time, which must not show on the virtual clock.
-  const bool stuck = device.idle() && device.is_forced(event.id) && !device.is_free(event.id);
-  if (stuck) return {device.status(event.id), false};
+  polled_in_vain_ = device.idle() && device.is_forced(event.id) && !device.is_free(event.id);
+  if (polled_in_vain_) return {device.status(event.id), false};
   const cl_int status = machine_.poll(event.id);
   if (status <= CL_COMPLETE) synchronize({&event.id, 1});
   return {status, true};
@@ -135,7 +133,7 @@ void Simulator::catch_up() {
   freed_seen_ = device.freed().size();
   std::ranges::sort(freed);
   for (const trace::CommandId id : freed) {
-    if (device.status(id) >= CL_COMPLETE) executor_.claim(id);
+    if (!device.is_doomed(id)) executor_.claim(id);
   }
   while (ended_seen_ < device.ended().size()) {
     const trace::CommandId id = device.ended()[ended_seen_++];
@@ -184,6 +182,8 @@ void Simulator::settle(Lock& lock) {
   catch_up();
   executor_.tidy();
   changed_.notify_all();
+  // A host that only polls in vain is as silent as one that sleeps.
+  if (!std::exchange(polled_in_vain_, false)) callbacks_.note_call();
   callbacks_.run_due(lock);
 }
 

@@ -35,8 +35,12 @@ class Simulator final : public Backend {
   void add_queue(const trace::Queue& queue) { machine_.add_queue(queue); }
   /// CL_SUCCESS if the device has room for the buffer.
   [[nodiscard]] cl_int admit(const trace::Buffer& buffer) const;
-  void add_buffer(trace::BufferId id, const trace::Buffer& buffer, const DeviceMemory& memory);
-  void release_buffer(trace::BufferId id, const trace::Buffer& buffer);
+  void add_buffer(const Storage& storage, const DeviceMemory& memory);
+  void release_buffer(const Storage& storage);
+  [[nodiscard]] std::vector<trace::CommandId> users_of(trace::BufferId buffer,
+                                                       trace::ByteRange bytes) const {
+    return executor_.users_of(buffer, bytes);
+  }
   void stop_guarding() { executor_.stop_guarding(); }
 
  private:
@@ -63,6 +67,7 @@ class Simulator final : public Backend {
   std::size_t freed_seen_ = 0;
   std::size_t ended_seen_ = 0;
   bool forgets_flushes_ = false;
+  bool polled_in_vain_ = false;  // In the call that is about to end.
   std::uint64_t memory_used_ = 0;
 };
 

@@ -1,0 +1,80 @@
+// The references to memory objects and contexts, and what the last release sets off.
+
+#include "runtime/api/api_call.hpp"
+
+using namespace overlap;
+using namespace overlap::runtime;
+
+namespace {
+
+// To the trace and the watchdog, a destructor is a callback on each command that it waits for.
+void call_destructors(ApiCall& call, const Memory& object) {
+  const auto destroy = [stack = object.destructors] {
+    std::for_each(stack.rbegin(), stack.rend(), [](const auto& destructor) { destructor(); });
+  };
+  const auto users = call.s.simulator->users_of(object.storage->id, object.range);
+  if (users.empty()) unlocked(call.lock, destroy);
+  const auto left = std::make_shared<std::size_t>(users.size());
+  for (const trace::CommandId id : users) {
+    call.call_back({id}, CL_COMPLETE, [=](cl_int) {
+      if (--*left == 0) destroy();
+    });
+  }
+}
+
+// The CPU runtime would use freed memory if it were given a released object.
+bool is_refused(ApiCall& call, cl_mem handle) {
+  return call.s.simulator != nullptr && call.s.memory.find(handle) == nullptr;
+}
+
+}  // namespace
+
+cl_int clRetainMemObject(cl_mem handle) {
+  ApiCall call(__func__);
+  if (is_refused(call, handle)) return CL_INVALID_MEM_OBJECT;
+  call.s.memory.retain(handle);
+  return unlocked(call.lock, [&] { return real().clRetainMemObject(handle); });
+}
+
+cl_int clReleaseMemObject(cl_mem handle) {
+  ApiCall call(__func__);
+  if (is_refused(call, handle)) return CL_INVALID_MEM_OBJECT;
+  for (const Memory& object : call.s.memory.release(handle)) {
+    if (!object.sub_buffer()) {
+      const Storage& storage = *object.storage;
+      call.record(trace::CallKind::release_buffer, storage.id);
+      if (call.s.simulator != nullptr) call.s.simulator->release_buffer(storage);
+    }
+    if (!object.destructors.empty()) call_destructors(call, object);
+  }
+  return unlocked(call.lock, [&] { return real().clReleaseMemObject(handle); });
+}
+
+cl_int clSetMemObjectDestructorCallback(cl_mem handle, void (*notify)(cl_mem, void*), void* data) {
+  if (session().simulator == nullptr) {
+    note_unseen("What a destructor callback tells the host of its commands is not recorded.");
+    return real().clSetMemObjectDestructorCallback(handle, notify, data);
+  }
+  const ApiCall call(__func__);
+  Memory* memory = call.s.memory.find(handle);
+  if (memory == nullptr) return CL_INVALID_MEM_OBJECT;
+  if (notify == nullptr) return CL_INVALID_VALUE;
+  memory->destructors.emplace_back([=] { notify(handle, data); });
+  return CL_SUCCESS;
+}
+
+cl_int clRetainContext(cl_context context) {
+  const cl_int error = real().clRetainContext(context);
+  if (error == CL_SUCCESS) ++ApiCall(__func__).s.context_retains[context];
+  return error;
+}
+
+cl_int clReleaseContext(cl_context context) {
+  std::vector<cl_event> dead;
+  if (const ApiCall call(__func__); call.s.context_retains[context]-- == 0) {
+    call.s.context_retains.erase(context);
+    dead = call.s.events.exhume(context);
+  }
+  for (cl_event event : dead) real().clReleaseEvent(event);
+  return real().clReleaseContext(context);
+}

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "trace/region.hpp"
+
+namespace overlap::runtime {
+
+/// A buffer's pages, between forbidden ones. A kernel that leaves the buffer is noticed, and runs
+/// on without harm to the process. The rest of the last page holds poison, which shows a write.
+class FencedPages {
+ public:
+  /// Null if there is no room.
+  static std::shared_ptr<FencedPages> make(std::uint64_t size);
+  FencedPages(trace::ByteRange bytes, trace::ByteRange all);
+  FencedPages(const FencedPages&) = delete;
+  FencedPages& operator=(const FencedPages&) = delete;
+  ~FencedPages();
+
+  /// The buffer's own bytes, which start on a page.
+  [[nodiscard]] trace::ByteRange bytes() const { return bytes_; }
+  /// Notes a touch of protected memory, on any thread. Returns whether it was of this fence.
+  bool caught(std::uint64_t address);
+  /// Mends the fence. Returns the offset at which a kernel has left the buffer: its size, or 0.
+  std::optional<std::uint64_t> take_breach();
+
+ private:
+  [[nodiscard]] trace::ByteRange before() const { return {all_.begin, bytes_.begin}; }
+  [[nodiscard]] trace::ByteRange slack() const;
+  [[nodiscard]] trace::ByteRange after() const { return {slack().end, all_.end}; }
+
+  trace::ByteRange bytes_;
+  trace::ByteRange all_;
+  std::atomic<bool> touched_before_ = false;
+  std::atomic<bool> touched_after_ = false;
+};
+
+}  // namespace overlap::runtime
