@@ -1,7 +1,8 @@
 // lesson: 02_event_times
 //
-// This program times its three stages with a stopwatch, and concludes that the kernel costs
-// nothing. Report what the device saw instead. Keep to one upload, one kernel and one download.
+// First put your three calls of lesson 01 between the readings of the stopwatch, and check the
+// lesson: the kernel will seem to cost nothing. Then report what the device saw instead. Keep to
+// one upload, one kernel and one download.
 
 #include <lab/lab.hpp>
 
@@ -42,16 +43,17 @@ void exercise(lab::Job& job) {
   // TODO: A queue keeps stamps only if a third argument, its properties, asks for them.
   cl::CommandQueue queue(job.context(), job.device());
 
-  // TODO: Take each command's event. The two null pointers are a wait list and a cl::Event*.
   const auto t0 = lab::Clock::now();
-  queue.enqueueWriteBuffer(in, CL_TRUE, 0, input.size_bytes(), input.data(), nullptr, nullptr);
+  // TODO: The upload, blocking.
   const auto t1 = lab::Clock::now();
-  queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(input.size()), cl::NullRange,
-                             nullptr, nullptr);
+  // TODO: The kernel.
   const auto t2 = lab::Clock::now();
-  queue.enqueueReadBuffer(out, CL_TRUE, 0, output.size_bytes(), output.data(), nullptr, nullptr);
+  // TODO: The download, blocking.
   const auto t3 = lab::Clock::now();
 
+  // TODO: Report from each command's event instead. To get one, add arguments to its call:
+  //   a transfer ends with    nullptr, &event
+  //   a launch ends with      cl::NullRange, nullptr, &event
   report(job, "upload", stopwatch(t0, t1));
   report(job, "kernel", stopwatch(t1, t2));
   report(job, "download", stopwatch(t2, t3));

@@ -1,8 +1,8 @@
 // lesson: 03_non_blocking
 //
-// The host has work of its own, which needs nothing from the device. Here the two take turns. Make
-// them work at the same time, so that the span is within 1.15 times the host's work alone.
-// Do it without starting a thread.
+// The host has work of its own, which needs nothing from the device. With the calls of lesson 01
+// the two take turns. Make them work at the same time, so that the span is within 1.15 times the
+// host's work alone. Do it without starting a thread.
 
 #include <lab/lab.hpp>
 
@@ -20,10 +20,8 @@ void exercise(lab::Job& job) {
   kernel.setArg(1, out);
   kernel.setArg(2, job.rounds());
 
-  // TODO: Get all three commands going, without waiting for any of them.
-  queue.enqueueWriteBuffer(in, CL_TRUE, 0, input.size_bytes(), input.data());
-  queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(input.size()));
-  queue.enqueueReadBuffer(out, CL_TRUE, 0, output.size_bytes(), output.data());
+  // TODO: Put your three calls of lesson 01 here, and check the lesson to see their timeline.
+  // Then get all three commands going, without waiting for any of them.
 
   job.host_work();
 

@@ -9,7 +9,7 @@
 
 void exercise(lab::Job& job) {
   const std::span<const cl_uint> input = job.input();
-  const std::span<cl_uint> output = job.output();
+  [[maybe_unused]] const std::span<cl_uint> output = job.output();
   if (input.empty()) return;
 
   // TODO: How many elements can a chunk have, if both of these buffers are to fit?
@@ -23,10 +23,6 @@ void exercise(lab::Job& job) {
   kernel.setArg(1, out);
   kernel.setArg(2, job.rounds());
 
-  // TODO: Do this for one chunk after another. The last may be shorter than the rest.
-  queue.enqueueWriteBuffer(in, CL_FALSE, 0, input.size_bytes(), input.data());
-  queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(input.size()));
-  queue.enqueueReadBuffer(out, CL_FALSE, 0, output.size_bytes(), output.data());
-
-  queue.finish();
+  // TODO: Upload, compute and download one chunk after another, from `input` to `output`. The last
+  // chunk may be shorter than the rest.
 }

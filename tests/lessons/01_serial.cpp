@@ -8,7 +8,23 @@ judge::Lesson judge::lesson(Random& /*random*/) {
   return {.stages = {.kernel = 1.5}, .chunks = 1, .unseen_copies = true};
 }
 
-TEST(Serial, output) { judge::expect_output(); }
+// A stage that is missing or out of turn spoils every element, which says nothing of the cause.
+TEST(Serial, output) {
+  const judge::Run& run = judge::main_run();
+  const auto kernels = run.commands(trace::CommandKind::kernel);
+  const auto uploads = run.commands(trace::CommandKind::upload);
+  const auto downloads = run.commands(trace::CommandKind::download);
+  if (!kernels.empty() && !uploads.empty() && uploads.front() > kernels.back()) {
+    judge::fail(fmt::format("The kernel is enqueued before {}, so it runs on an empty buffer.",
+                            run.label(uploads.front())));
+  } else if (!kernels.empty() && !downloads.empty() && downloads.back() < kernels.front()) {
+    judge::fail(fmt::format("The kernel is enqueued after {}, which finds no results to fetch.",
+                            run.label(downloads.back())));
+  } else if (kernels.empty() && !uploads.empty()) {
+    judge::fail("The kernel is never launched. Setting its arguments does not run it.");
+  }
+  judge::expect_output();
+}
 
 TEST(Serial, safety) { judge::expect_safe(); }
 

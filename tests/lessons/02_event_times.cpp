@@ -20,7 +20,13 @@ bool same(double a, double b) { return std::abs(a - b) <= 1; }
 
 std::string likely_cause(double given, const Stamps& stamps, State state) {
   if (given == 0) return "Only the stamps of its event can tell you that.";
+  // Unsigned stamps wrap round to nearly 2 to the 64th.
+  if (given < 0 || given > 1e19) return "Subtract the earlier stamp from the later one.";
   for (std::size_t from = 0; from < stamps.size(); ++from) {
+    if (same(given, static_cast<double>(stamps[from].count()))) {
+      return fmt::format("Yours is the stamp {} itself, and a time is the gap between two.",
+                         stamp_names[from]);
+    }
     for (std::size_t to = from + 1; to < stamps.size(); ++to) {
       if (!same(given, between(stamps, from, to))) continue;
       return fmt::format("Yours is the time from {} to {}.", stamp_names[from], stamp_names[to]);
@@ -29,6 +35,14 @@ std::string likely_cause(double given, const Stamps& stamps, State state) {
   const double truth = between(stamps, state, state + 1);
   if (same(given * 1e3, truth) || same(given * 1e6, truth)) return "Report it in nanoseconds.";
   return "Subtract two stamps of this command's own event, while they are still of type cl_ulong.";
+}
+
+// The other stage whose times were all reported for this one too, if there is one.
+std::string twin_of(const judge::Run& run, const std::string& stage) {
+  for (const char* other : {"upload", "kernel", "download"}) {
+    if (other != stage && run.answer(other) == run.answer(stage)) return other;
+  }
+  return {};
 }
 
 void expect_time(const judge::Run& run, trace::CommandKind kind, State state) {
@@ -49,16 +63,23 @@ void expect_time(const judge::Run& run, trace::CommandKind kind, State state) {
   const Stamps stamps{read.queued, read.submit, read.start, read.end};
   const double truth = between(stamps, state, state + 1);
   if (same(answer[state], truth)) return;
+  std::string cause = likely_cause(answer[state], stamps, state);
+  if (answer[state] != 0 && !run.trace.queues[command.queue].profiling) {
+    cause = "A clock on the host times the call, not the command.";
+  } else if (const std::string twin = twin_of(run, stage); answer[state] != 0 && !twin.empty()) {
+    cause = fmt::format("The {} has the very same times. Give each command its own event.", twin);
+  }
   judge::fail(run,
               fmt::format("You report {:.10g} ns, but {} was {} for {:.0f} ns. {}", answer[state],
-                          run.label(commands.front()), state_names[state], truth,
-                          run.trace.queues[command.queue].profiling || answer[state] == 0
-                              ? likely_cause(answer[state], stamps, state)
-                              : "A clock on the host times the call, not the command."));
+                          run.label(commands.front()), state_names[state], truth, cause));
 }
 
 void expect_times(State state) {
   using trace::CommandKind;
+  if (judge::main_run().trace.commands.empty()) {
+    return judge::fail(fmt::format("No command was ever {}. Begin with your calls of lesson 01.",
+                                   state_names[state]));
+  }
   for (const judge::Run* run : judge::all_runs()) {
     if (run->plan.input.empty() || !judge::job_done(*run)) continue;
     for (const auto kind : {CommandKind::kernel, CommandKind::download, CommandKind::upload}) {

@@ -1,11 +1,41 @@
 #include <judge/judge.hpp>
+#include <set>
 
 using namespace overlap;
 
+namespace {
+
+// The driver's own thread, which runs callbacks, does none of these.
+bool shares_out_the_job(const trace::Trace& trace) {
+  std::set<std::uint32_t> threads;
+  for (const trace::Call& call : trace.calls) {
+    if (call.kind == trace::CallKind::host_work || call.kind == trace::CallKind::wait ||
+        call.kind == trace::CallKind::finish) {
+      threads.insert(call.thread);
+    }
+  }
+  return threads.size() > 1;
+}
+
+std::string advice_for(const judge::Run& run) {
+  if (run.figures.upload.pageable_bytes + run.figures.download.pageable_bytes > 0) {
+    return "A transfer to or from ordinary memory, such as a vector, holds the host even with "
+           "CL_FALSE. Use job.input() and job.output() themselves. Lesson 04 says why.";
+  }
+  return "When job.host_work() begins, all three commands should be on their way. Has the host "
+         "waited for any of them? Has the device been sent them all?";
+}
+
+}  // namespace
+
 // The host has a little more to do than the device's three stages together, so it sets the floor,
-// and any stage that does not run under its work shows in the span.
+// and any stage that does not run under its work shows in the span. A copy between host buffers
+// can only lose it the pinned memory.
 judge::Lesson judge::lesson(Random& /*random*/) {
-  return {.stages = {.kernel = 1, .host = 3.2}, .elements = 4 * mebibyte, .chunks = 1};
+  return {.stages = {.kernel = 1, .host = 3.2},
+          .elements = 4 * mebibyte,
+          .chunks = 1,
+          .unseen_copies = true};
 }
 
 TEST(NonBlocking, output) { judge::expect_output(); }
@@ -15,12 +45,16 @@ TEST(NonBlocking, safety) { judge::expect_safe(); }
 // Hiding all three stages comes to 1.0 times the floor, two of them to 1.3 and none to 1.9.
 TEST(NonBlocking, overlap) {
   const judge::Run& run = judge::main_run();
-  judge::expect_overlap({
-      .together = judge::Together::host_and_device,
-      .margin = 1.15,
-      .advice = "When job.host_work() begins, all three commands should be on their way. Has the "
-                "host waited for any of them? Has the device been sent them all?",
-  });
+  if (run.trace.commands.empty()) {
+    return judge::fail("The device is given nothing to do. Begin with your calls of lesson 01.");
+  }
+  if (shares_out_the_job(run.trace)) {
+    return judge::fail(
+        "One thread waits while another works. Do it without a thread: the device already runs "
+        "beside the host, once it has been sent its commands.");
+  }
+  judge::expect_overlap(
+      {.together = judge::Together::host_and_device, .margin = 1.15, .advice = advice_for(run)});
   if (run.figures.overlapped > judge::Time{}) return;
   judge::remark(
       "The device works while the host does. Its own three stages still take turns, as they must "

@@ -92,7 +92,7 @@ TEST(PinnedMemory, pinned) {
 
 TEST(PinnedMemory, rates) {
   const std::string advice =
-      "A GB/s is a byte a nanosecond. Time one large upload, from the right "
+      "A GB/s is a byte a nanosecond, divided as doubles. Time one large upload, from the right "
       "memory, and leave out the time that it takes to pin.";
   for (const judge::Run* run : judge::timed_runs()) {
     const auto expect_rate = [&](const char* name, double rate) {

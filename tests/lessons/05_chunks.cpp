@@ -4,6 +4,8 @@ using namespace overlap;
 
 namespace {
 
+constexpr std::size_t least_limit = 4 * lab::page_elements * sizeof(lab::Element);
+
 // Each run has its own limit, so no fixed chunk size is sure to fit. It is drawn so that the input
 // does not divide evenly, but in the run `even`, where a loop must not add an empty last chunk.
 void limit_memory(judge::Plan& plan, judge::Random& random) {
@@ -11,11 +13,13 @@ void limit_memory(judge::Plan& plan, judge::Random& random) {
   const std::size_t odd = 2 * random.integer(250, 500) + 1;
   plan.job.memory_limit =
       plan.name == "even" ? std::max<std::size_t>(bytes / 4, 1024) : bytes * 3 / 10 + odd;
+  // The small runs try sizes. They leave room for a chunk that is rounded down to whole pages.
+  if (!plan.timed) plan.job.memory_limit = std::max(plan.job.memory_limit, least_limit + odd);
   // At a real GPU's scale, a launch that no work-group size divides would take many times as long.
   if (plan.job.input_count > 32 * judge::mebibyte)
     plan.job.memory_limit -= plan.job.memory_limit % 8192;
-  // The cutting is the exercise's to do, so the job's own chunks are too large to fit.
-  plan.job.chunks = lab::split(plan.job.input_count, plan.job.input_count / 2 + 1, plan.job.rounds);
+  // The cutting is the exercise's to do, so the job is one chunk, and no message numbers any.
+  plan.job.chunks = lab::split(plan.job.input_count, plan.job.input_count + 1, plan.job.rounds);
 }
 
 }  // namespace
@@ -32,7 +36,17 @@ TEST(Chunks, output) { judge::expect_output(); }
 
 TEST(Chunks, safety) { judge::expect_safe(); }
 
-TEST(Chunks, memory) { judge::expect_memory_limit(); }
+TEST(Chunks, memory) {
+  // The buffers come before the loop, so they are judged before there is one.
+  const judge::Run& run = judge::main_run();
+  const std::uint64_t held = run.figures.peak_device_memory;
+  if (run.trace.commands.empty() && held > run.plan.job.memory_limit) {
+    judge::fail(fmt::format("The buffers take {}, and job.memory_limit() is {}.",
+                            analysis::size_text(held),
+                            analysis::size_text(run.plan.job.memory_limit)));
+  }
+  judge::expect_memory_limit();
+}
 
 TEST(Chunks, serial) {
   const judge::Run& run = judge::main_run();

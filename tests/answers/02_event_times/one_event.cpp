@@ -1,0 +1,59 @@
+// lesson: 02_event_times
+// expect: fails running waiting saying "its own event"
+//
+// Each enqueue overwrites the event of the one before.
+
+#include <lab/lab.hpp>
+
+namespace {
+
+// The nanoseconds that a command spent in each state on its way to being complete.
+struct Times {
+  double queued = 0;     // Enqueued, but not yet sent to the device.
+  double submitted = 0;  // Sent, but not yet started.
+  double running = 0;
+};
+
+void report(lab::Job& job, const std::string& stage, const Times& times) {
+  job.answer(stage, {times.queued, times.submitted, times.running});
+}
+
+// The command must be complete.
+Times times_of(const cl::Event& event) {
+  const cl_ulong queued = event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>();
+  const cl_ulong submit = event.getProfilingInfo<CL_PROFILING_COMMAND_SUBMIT>();
+  const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+  const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+  // Stamps are huge and their differences small, so subtract first and convert afterwards.
+  return {.queued = static_cast<double>(submit - queued),
+          .submitted = static_cast<double>(start - submit),
+          .running = static_cast<double>(end - start)};
+}
+
+}  // namespace
+
+void exercise(lab::Job& job) {
+  const std::span<const cl_uint> input = job.input();
+  const std::span<cl_uint> output = job.output();
+  if (input.empty()) return;
+
+  const cl::Buffer in(job.context(), CL_MEM_READ_ONLY, input.size_bytes());
+  const cl::Buffer out(job.context(), CL_MEM_WRITE_ONLY, output.size_bytes());
+  cl::Kernel kernel = job.kernel();
+  kernel.setArg(0, in);
+  kernel.setArg(1, out);
+  kernel.setArg(2, job.rounds());
+
+  cl::CommandQueue queue(job.context(), job.device(), CL_QUEUE_PROFILING_ENABLE);
+
+  cl::Event event;
+  queue.enqueueWriteBuffer(in, CL_TRUE, 0, input.size_bytes(), input.data(), nullptr, &event);
+  queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(input.size()), cl::NullRange,
+                             nullptr, &event);
+  queue.enqueueReadBuffer(out, CL_TRUE, 0, output.size_bytes(), output.data(), nullptr, &event);
+
+  // The download blocked, and the queue is in order, so all three commands are complete.
+  report(job, "upload", times_of(event));
+  report(job, "kernel", times_of(event));
+  report(job, "download", times_of(event));
+}
