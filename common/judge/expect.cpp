@@ -123,6 +123,18 @@ void expect_queues(const Run& run, unsigned at_most) {
                         run.figures.queues_used, at_most));
 }
 
+void expect_in_order_queues() {
+  for (const Run* run : timed_so_far()) {
+    if (!job_done(*run)) continue;
+    for (const trace::Command& command : run->trace.commands) {
+      if (!analysis::stage_of(command) || !run->trace.queues[command.queue].out_of_order) continue;
+      return fail(*run,
+                  "This lesson allows only in-order queues. Many drivers have no other kind, or "
+                  "run it in order anyway. Lesson 11 is about those that do better.");
+    }
+  }
+}
+
 void expect_queue_per_stage() {
   for (const Run* run : timed_so_far()) {
     if (!job_done(*run)) continue;

@@ -27,6 +27,8 @@ void expect_overlap(const Run& run, const Overlap& wanted);
 /// @{
 void expect_queues(unsigned at_most);
 void expect_queues(const Run& run, unsigned at_most);
+/// No work goes to an out-of-order queue.
+void expect_in_order_queues();
 /// No queue runs more than one of the three stages, so only events can order a chunk's commands.
 void expect_queue_per_stage();
 /// Buffers never hold more than Job::memory_limit.

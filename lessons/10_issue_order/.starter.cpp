@@ -9,65 +9,65 @@
 namespace {
 
 // Three in-order queues, each with a slot of its own. A chunk's commands all go to one of them.
-class Lanes {
+class Pipeline {
  public:
-  explicit Lanes(lab::Job& job) : job_(job), kernel_(job.kernel()) {
+  explicit Pipeline(lab::Job& job) : job_(job), kernel_(job.kernel()) {
     kernel_.setArg(2, job.rounds());
-    for (Lane& lane : lanes_) {
-      lane = {cl::CommandQueue(job.context(), job.device()),
+    for (Slot& slot : slots_) {
+      slot = {cl::CommandQueue(job.context(), job.device()),
               cl::Buffer(job.context(), CL_MEM_READ_ONLY, job.slot_bytes()),
               cl::Buffer(job.context(), CL_MEM_WRITE_ONLY, job.slot_bytes())};
     }
   }
 
   void upload(const lab::Chunk& chunk) {
-    auto& [queue, in, out] = lane_of(chunk);
+    auto& [queue, in, out] = slot_of(chunk);
     queue.enqueueWriteBuffer(in, CL_FALSE, 0, chunk.bytes(), job_.input(chunk).data());
   }
 
   void compute(const lab::Chunk& chunk) {
-    auto& [queue, in, out] = lane_of(chunk);
+    auto& [queue, in, out] = slot_of(chunk);
     kernel_.setArg(0, in);
     kernel_.setArg(1, out);
     queue.enqueueNDRangeKernel(kernel_, cl::NullRange, cl::NDRange(chunk.count));
   }
 
   void download(const lab::Chunk& chunk) {
-    auto& [queue, in, out] = lane_of(chunk);
+    auto& [queue, in, out] = slot_of(chunk);
     queue.enqueueReadBuffer(out, CL_FALSE, 0, chunk.bytes(), job_.output(chunk).data());
   }
 
   // Starts every queue before waiting for any. Lesson 13 is about these two lines.
   void finish() {
-    for (Lane& lane : lanes_) lane.queue.flush();
-    for (Lane& lane : lanes_) lane.queue.finish();
+    for (Slot& slot : slots_) slot.queue.flush();
+    for (Slot& slot : slots_) slot.queue.finish();
   }
 
  private:
-  struct Lane {
+  struct Slot {
     cl::CommandQueue queue;
     cl::Buffer in;
     cl::Buffer out;
   };
 
-  Lane& lane_of(const lab::Chunk& chunk) { return lanes_[chunk.index % lanes_.size()]; }
+  Slot& slot_of(const lab::Chunk& chunk) { return slots_[chunk.index % slots_.size()]; }
 
   lab::Job& job_;
   cl::Kernel kernel_;
-  std::array<Lane, 3> lanes_;
+  std::array<Slot, 3> slots_;
 };
 
 }  // namespace
 
 void exercise(lab::Job& job) {
-  Lanes lanes(job);
+  Pipeline pipeline(job);
   const std::vector<lab::Chunk>& chunks = job.chunks();
 
   // TODO: Enqueue the same commands in an order that never leaves the copy engine waiting.
   for (const lab::Chunk& chunk : chunks) {
-    lanes.upload(chunk);
-    lanes.compute(chunk);
-    lanes.download(chunk);
+    pipeline.upload(chunk);
+    pipeline.compute(chunk);
+    pipeline.download(chunk);
   }
-  lanes.finish();
+  pipeline.finish();
 }

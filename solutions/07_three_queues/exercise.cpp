@@ -4,10 +4,10 @@
 
 namespace {
 
-// A queue with buffers of its own. The queue's order is all that protects them, so no other queue
-// may use them.
-struct Lane {
-  explicit Lane(const lab::Job& job)
+// Each slot has a queue of its own. That queue's order is all that protects the buffers, so no
+// other queue may use them.
+struct Slot {
+  explicit Slot(const lab::Job& job)
       : queue(job.context(), job.device()),
         in(job.context(), CL_MEM_READ_ONLY, job.slot_bytes()),
         out(job.context(), CL_MEM_WRITE_ONLY, job.slot_bytes()) {}
@@ -24,13 +24,13 @@ void exercise(lab::Job& job) {
   kernel.setArg(2, job.rounds());
 
   // A queue runs one command at a time, so three busy engines take three queues.
-  std::array lanes{Lane(job), Lane(job), Lane(job)};
+  std::array slots{Slot(job), Slot(job), Slot(job)};
 
   for (const lab::Chunk& chunk : job.chunks()) {
-    auto& [queue, in, out] = lanes[chunk.index % lanes.size()];
+    auto& [queue, in, out] = slots[chunk.index % slots.size()];
 
     queue.enqueueWriteBuffer(in, CL_FALSE, 0, chunk.bytes(), job.input(chunk).data());
-    // An enqueue captures the arguments, so one kernel object serves every lane.
+    // An enqueue captures the arguments, so one kernel object serves every slot.
     kernel.setArg(0, in);
     kernel.setArg(1, out);
     queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(chunk.count));
@@ -38,6 +38,6 @@ void exercise(lab::Job& job) {
   }
 
   // A finish flushes only its own queue, so start them all before waiting for any.
-  for (Lane& lane : lanes) lane.queue.flush();
-  for (Lane& lane : lanes) lane.queue.finish();
+  for (Slot& slot : slots) slot.queue.flush();
+  for (Slot& slot : slots) slot.queue.finish();
 }

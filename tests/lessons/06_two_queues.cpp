@@ -11,13 +11,7 @@ TEST(TwoQueues, safety) { judge::expect_safe(); }
 
 TEST(TwoQueues, queues) {
   judge::expect_queues(2);
-  const judge::Run& run = judge::main_run();
-  for (const trace::Queue& queue : run.trace.queues) {
-    if (!queue.out_of_order) continue;
-    judge::fail(
-        "This lesson allows only in-order queues. Many drivers have no other kind, or run "
-        "it in order anyway. Lesson 11 is about those that do better.");
-  }
+  judge::expect_in_order_queues();
 }
 
 // Two queues come to 1.1 times the floor, hiding only one of the transfers to 1.5, and one queue

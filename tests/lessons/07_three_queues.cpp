@@ -7,21 +7,22 @@ judge::Lesson judge::lesson(Random& /*random*/) { return {.stages = {.kernel = 1
 
 TEST(ThreeQueues, output) { judge::expect_output(); }
 
-// A race's usual cure is an event, which here would undo the overlap.
+// A race's usual cure is an event, which is not this lesson's.
 TEST(ThreeQueues, safety) {
   for (const analysis::Finding& finding : judge::main_run().findings) {
     if (finding.kind != analysis::FindingKind::race) continue;
     const trace::Trace& trace = judge::main_run().trace;
     if (trace.commands[finding.commands.back()].kind != trace::CommandKind::upload) continue;
     judge::fail("race: " + finding.message +
-                "\nThat is safe, but the chunks then take turns. With buffers of its own for each "
-                "queue, you need no event. A copy of a cl::Buffer is the same buffer.");
+                "\nThis lesson needs no event, if each queue has buffers that no other queue's "
+                "commands use, the kernel included. A copy of a cl::Buffer is the same buffer.");
   }
   judge::expect_safe();
 }
 
 // Three queues come to 1.1 times the floor, two to 1.6 and one to 3.1.
 TEST(ThreeQueues, overlap) {
+  judge::expect_in_order_queues();
   judge::expect_overlap({
       .together = judge::Together::all_three,
       .margin = 1.3,

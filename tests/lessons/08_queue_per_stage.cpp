@@ -63,7 +63,10 @@ TEST(QueuePerStage, output) { judge::expect_output(); }
 
 TEST(QueuePerStage, safety) { judge::expect_safe(); }
 
-TEST(QueuePerStage, queues) { judge::expect_queues(3); }
+TEST(QueuePerStage, queues) {
+  judge::expect_queues(3);
+  judge::expect_in_order_queues();
+}
 
 // A queue for each stage comes to 1.05 times the floor, two stages on one queue to 1.3, and three
 // queues dealt out by chunk to 1.7.
@@ -71,7 +74,7 @@ TEST(QueuePerStage, overlap) {
   judge::expect_overlap({
       .together = judge::Together::all_three,
       .margin = 1.17,
-      .advice = "Find a gap in the timeline's row of uploads or of kernels. What is the next "
-                "command of that row waiting for, and does it need to?",
+      .advice = "Find a long gap in the timeline. What is the next command of that row waiting "
+                "for, and does it need to?",
   });
 }

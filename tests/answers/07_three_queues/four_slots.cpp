@@ -1,0 +1,45 @@
+// lesson: 07_three_queues
+// expect: fails safety saying "no other queue's"
+//
+// More slots than queues, so a slot comes round on another queue than last time.
+
+#include <lab/lab.hpp>
+
+namespace {
+
+struct Slot {
+  explicit Slot(const lab::Job& job)
+      : queue(job.context(), job.device()),
+        in(job.context(), CL_MEM_READ_ONLY, job.slot_bytes()),
+        out(job.context(), CL_MEM_WRITE_ONLY, job.slot_bytes()) {}
+
+  cl::CommandQueue queue;
+  cl::Buffer in;
+  cl::Buffer out;
+};
+
+}  // namespace
+
+void exercise(lab::Job& job) {
+  cl::Kernel kernel = job.kernel();
+  kernel.setArg(2, job.rounds());
+
+  std::array slots{Slot(job), Slot(job), Slot(job), Slot(job)};
+
+  for (const lab::Chunk& chunk : job.chunks()) {
+    const cl::CommandQueue& queue = slots[chunk.index % 3].queue;
+    const cl::Buffer& in = slots[chunk.index % 4].in;
+    const cl::Buffer& out = slots[chunk.index % 4].out;
+
+    queue.enqueueWriteBuffer(in, CL_FALSE, 0, chunk.bytes(), job.input(chunk).data());
+    // An enqueue captures the arguments, so one kernel object serves every slot.
+    kernel.setArg(0, in);
+    kernel.setArg(1, out);
+    queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(chunk.count));
+    queue.enqueueReadBuffer(out, CL_FALSE, 0, chunk.bytes(), job.output(chunk).data());
+  }
+
+  // A finish flushes only its own queue, so start them all before waiting for any.
+  for (Slot& slot : slots) slot.queue.flush();
+  for (Slot& slot : slots) slot.queue.finish();
+}
