@@ -36,11 +36,15 @@ TEST(OutOfOrder, safety) { judge::expect_safe(); }
 TEST(OutOfOrder, one_queue) {
   const judge::Run& run = judge::main_run();
   if (!judge::job_done(run) || run.figures.queues_used == 1) return;
+  const bool tried = std::ranges::any_of(run.trace.queues, &trace::Queue::out_of_order);
   judge::fail(fmt::format(
       "The job is spread over {} queues, on a device where one out-of-order queue can keep every "
-      "engine busy. If your trial turned that queue down: does a barrier or a wait list order "
-      "more than it must, or did it lose what was really a tie?",
-      run.figures.queues_used));
+      "engine busy. {}",
+      run.figures.queues_used,
+      tried ? "If your trial turned that queue down: does a barrier or a wait list order more than "
+              "it must, or did it lose what was really a tie?"
+            : "No such queue was made. When you ask the device, test the bit with &, since it "
+              "lists others too."));
 }
 
 // Three busy engines come to 1.1 times the floor, and a queue that overlaps nothing to 3.1.

@@ -26,6 +26,14 @@ judge::Setting unseen(const char* name, model::Rate rate, double share, judge::R
   return {.name = name, .profile = device("another link", rate, latency), .elements = elements};
 }
 
+// The whole upload takes a small part of one latency, so the formula asks for less than a chunk.
+judge::Setting tiny() {
+  return {.name = "tiny",
+          .profile = device("a job so small that one chunk is best", 12, 400us),
+          .elements = 64 * lab::page_elements,
+          .timed = false};
+}
+
 struct Best {
   judge::Time span = judge::Time::max();
   std::int64_t chunks = 0;
@@ -50,7 +58,8 @@ judge::Lesson judge::lesson(Random& random) {
           .runs = {{.profile = device("a latency of 10 us", 12, 10us)},
                    unseen("prompt", random.real(0.6, 1), random.real(1e-4, 2e-4), random),
                    unseen("middling", random.real(2, 4), random.real(2e-3, 5e-3), random),
-                   unseen("sluggish", random.real(16, 28), random.real(0.06, 0.1), random)}};
+                   unseen("sluggish", random.real(16, 28), random.real(0.06, 0.1), random),
+                   tiny()}};
 }
 
 TEST(ChunkSize, output) { judge::expect_output(); }
