@@ -3,9 +3,9 @@
 // The host makes each chunk's input with job.prepare(), and the device does the rest. This code is
 // correct, and its author took no chances.
 //
-// On this device, a flush that has something to send costs the host 20 us. Preparing and enqueuing
-// a chunk take it about 14 us, and a chunk's kernel runs for about 23 us. Keep only the flushes and
-// finishes that earn their cost, and come within 1.33 times the floor.
+// On this device a flush is dear. Check the lesson to learn what one costs, and how long the host
+// and the kernel take over a chunk. Keep only the flushes and finishes that earn their cost, and
+// come within 1.33 times the floor.
 
 #include <lab/lab.hpp>
 

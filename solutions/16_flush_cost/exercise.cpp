@@ -2,8 +2,8 @@
 
 #include <lab/lab.hpp>
 
-// The host takes 14 us a chunk and 60 us for three flushes, and the kernel 23 us a chunk. Seven
-// chunks are the fewest with which the host keeps up, and each one more delays the start.
+// The host is quicker over a chunk than the kernel is, and what it gains on a batch must pay for
+// three flushes. This leaves a little to spare. Each chunk more would delay the start.
 constexpr std::size_t batch = 8;
 
 void exercise(lab::Job& job) {

@@ -9,11 +9,23 @@ namespace {
 constexpr std::size_t own_elements = 8 * judge::mebibyte;
 constexpr std::size_t own_chunks = 64;
 
-// The student works out the batch from the times that the starter states.
+// With other chunks, either no batch would come within the margin or any would.
 void refuse_other_sizes(judge::Plan& plan, judge::Random& /*random*/) {
   if (!plan.timed) return;
   if (plan.job.input_count == own_elements && plan.job.chunks.size() == own_chunks) return;
-  throw Error("lesson 16 states the times of its own chunks, so 'elements' and 'chunks' are fixed");
+  throw Error("lesson 16's margin suits only its own chunks, so 'elements' and 'chunks' are fixed");
+}
+
+// What the student needs to work out a batch.
+std::string costs(const judge::Plan& plan) {
+  const model::Profile& device = plan.profile;
+  const auto chunks = std::ssize(plan.job.chunks);
+  return fmt::format(
+      "A flush that has something to send costs the host {}. For each chunk, preparing and "
+      "enqueuing take the host {}, and the kernel runs for {}.",
+      analysis::time_text(device.flush_cost),
+      analysis::time_text(plan.work.host / chunks + 3 * device.enqueue_cost),
+      analysis::time_text(plan.work.kernel / chunks + device.kernel_latency));
 }
 
 }  // namespace
@@ -34,13 +46,13 @@ TEST(FlushCost, safety) { judge::expect_safe(); }
 
 // Batches of 8 or 16 chunks come to 1.2 times the floor, a single batch to 1.7, and 64 to 3.4.
 TEST(FlushCost, overlap) {
-  const analysis::Figures& figures = judge::main_run().figures;
+  const judge::Run& run = judge::main_run();
   judge::expect_overlap({
       .together = judge::Together::host_and_device,
       .margin = 1.33,
       .advice = fmt::format("Calls of flush: {}. Each takes the host's time, and each finish lets "
                             "the device run dry. But nothing starts before it is flushed, and each "
-                            "queue needs a flush of its own.",
-                            figures.flushes),
+                            "queue needs a flush of its own.\n{}",
+                            run.figures.flushes, costs(run.plan)),
   });
 }
