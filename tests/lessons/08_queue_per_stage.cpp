@@ -59,7 +59,17 @@ judge::Lesson judge::lesson(Random& /*random*/) {
           .expected = digested};
 }
 
-TEST(QueuePerStage, output) { judge::expect_output(); }
+TEST(QueuePerStage, output) {
+  const judge::Run& run = judge::main_run();
+  const bool unexplained = run.undone.empty() && !analysis::has_error(run.findings);
+  if (unexplained && run.commands(trace::CommandKind::fill).empty() && !run.output.empty() &&
+      run.output.front() != digested(run.plan).front()) {
+    return judge::fail(
+        "The output is wrong from its first element, and there is no fill. Does anything set the "
+        "state to zero? A new buffer may hold anything.");
+  }
+  judge::expect_output();
+}
 
 TEST(QueuePerStage, safety) { judge::expect_safe(); }
 
