@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 #include "analysis/labels.hpp"
 #include "judge/assess.hpp"
@@ -202,6 +204,22 @@ void collect(Run& run, const Request& request, const process::Device& device,
   explain_early_return(run);
 }
 
+bool gave_up(const Remains& remains, const Mishap& mishap) {
+  const bool aborted =
+      mishap.ending == Ending::crashed && remains.last_words && remains.last_words->code == SIGABRT;
+  return aborted || mishap.ending == Ending::threw || mishap.ending == Ending::called_exit;
+}
+
+void keep_trace(Launched& launched, const Request& request, const fs::path& folder) {
+  try {
+    launched.run.trace = load_trace(folder);
+  } catch (const std::exception&) {
+    return;  // The mishap stands.
+  }
+  resolve_lines(launched.run.trace, request, folder);
+  launched.run.undone = std::exchange(launched.mishap, {}).value().story;
+}
+
 /// Throws if it was the machine that failed. Behind a sandbox the exercise is a stranger's, and
 /// could pretend so in order to stop the grading.
 void blame_set_up(const Request& request, const process::Device& device, const Remains& remains,
@@ -239,6 +257,9 @@ Launched launch(const Request& request, const process::Device& device, Plan plan
   remains.cpu_seconds = launched.run.plan.job.cpu_seconds;
   launched.mishap = explain(remains);
   blame_set_up(request, device, remains, *launched.mishap);
+  if (launched.run.plan.may_give_up && gave_up(remains, *launched.mishap)) {
+    keep_trace(launched, request, folder);
+  }
   return launched;
 }
 

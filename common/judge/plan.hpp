@@ -30,6 +30,9 @@ struct Plan {
   /// A small job on a real device, for an exercise that has already failed. Its times decide
   /// nothing.
   bool only_shown = false;
+  /// With `refuses_a_call`: the exercise may also throw, exit or abort. The run then has its trace
+  /// and nothing else.
+  bool may_give_up = false;
   model::Profile profile;  ///< For a real device, one fitted to its measured rates.
   Stages stages;
   lab::Description job;

@@ -7,6 +7,8 @@
 // Do those steps while the device works, and come within 1.2 times the floor. Two rules. While
 // steps are left, never block on a command that you have not seen complete. And seeing is not
 // synchronizing: wait for a download before you use its results.
+//
+// In one run a download fails. Your loop must stop asking then, and the exercise may throw.
 
 #include <lab/lab.hpp>
 

@@ -2,6 +2,7 @@
 #include <judge/judge.hpp>
 #include <lab/mark.hpp>
 #include <trace/order.hpp>
+#include <utility>
 
 using namespace overlap;
 using trace::CallId;
@@ -16,6 +17,15 @@ void make_uneven(judge::Plan& plan, judge::Random& random) {
     if (chunk.index % 4 == 0) hard = chunk.index + random.bits() % 4;
     chunk.rounds = plan.rounds_for(plan.stages.kernel * (chunk.index == hard ? 21 : 1) / 6);
   }
+}
+
+void shape(judge::Plan& plan, judge::Random& random) {
+  make_uneven(plan, random);
+  if (plan.name != "fault") return;
+  plan.where = "With a download that fails, and so never reaches CL_COMPLETE";
+  plan.profile.failing_download = 1;
+  plan.refuses_a_call = plan.may_give_up = true;
+  plan.follow_data = false;
 }
 
 std::size_t steps_before(const trace::Trace& trace, CallId end) {
@@ -66,17 +76,38 @@ void expect_wait_after_poll(const judge::Run& run, const trace::Order& order) {
   }
 }
 
+// Asking once more, to report the code, is no loop. Working and asking by turns is.
+void expect_stop_at_failure(const judge::Run& run) {
+  bool failed = false;
+  bool worked = false;
+  int turns = 0;
+  for (CallId id = 0; id < run.trace.calls.size(); ++id) {
+    const trace::Call& call = run.trace.calls[id];
+    if (call.kind == CallKind::host_work) worked = failed;
+    if (call.kind != CallKind::poll || call.value >= trace::status::complete) continue;
+    failed = true;
+    if (!std::exchange(worked, false) || ++turns < trace::polls_in_a_loop) continue;
+    return judge::fail(
+        run, fmt::format("The host goes on asking, in {}, after it has been told {}. A negative "
+                         "status is final, so go on only while the status is above CL_COMPLETE.",
+                         analysis::Labels(run.trace).call_at(id), call.value));
+  }
+}
+
 }  // namespace
 
 // The host has a little more to do than the device's three stages one after another.
 judge::Lesson judge::lesson(Random& /*random*/) {
-  return {.kernels = {"scramble_with_key"},
-          .stages = {.kernel = 6, .host = 8.6},
-          .elements = 4 * mebibyte,
-          .chunks = 16,
-          .host_steps = 300,
-          .shape = make_uneven,
-          .expected = [](const Plan& plan) { return scrambled_with_feedback(plan, 1); }};
+  return {
+      .kernels = {"scramble_with_key"},
+      .stages = {.kernel = 6, .host = 8.6},
+      .elements = 4 * mebibyte,
+      .chunks = 16,
+      .host_steps = 300,
+      .runs = {{},
+               {.name = "fault", .elements = 64 * lab::page_elements, .chunks = 4, .timed = false}},
+      .shape = shape,
+      .expected = [](const Plan& plan) { return scrambled_with_feedback(plan, 1); }};
 }
 
 TEST(Polling, output) { judge::expect_output(); }
@@ -89,6 +120,7 @@ TEST(Polling, polling) {
   const trace::Order order(run.trace);
   expect_no_idle_wait(run, order);
   expect_wait_after_poll(run, order);
+  expect_stop_at_failure(judge::run_named("fault"));
 }
 
 // Polling comes to 1.05 times the floor, equal shares of steps to 1.5, and blocking to 2.
