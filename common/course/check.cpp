@@ -136,7 +136,9 @@ LessonResult run_judge(const Lesson& lesson, const fs::path& program, const judg
   }
   LessonResult result = score(lesson, judge::load_outcome(request.work / judge::outcome_file));
   if (!result.outcome.trace.empty()) result.trace = trace::load(result.outcome.trace);
-  result.outcome.trace.clear();
+  if (!result.outcome.slow_trace.empty())
+    result.slow_trace = trace::load(result.outcome.slow_trace);
+  result.outcome.trace = result.outcome.slow_trace = "";
   return result;
 }
 

@@ -32,7 +32,8 @@ struct LessonResult {
   std::string compile_error;
   /// The ending, device, notes, span, floor, findings and window. Its `trace` path is cleared.
   judge::Outcome outcome;
-  std::optional<trace::Trace> trace;  ///< The main run, with source lines.
+  std::optional<trace::Trace> trace;       ///< The main run, with source lines.
+  std::optional<trace::Trace> slow_trace;  ///< As in the outcome.
 
   std::uint64_t seed = 0;
   std::string source;  ///< The file, as it was read.

@@ -170,6 +170,10 @@ std::string verdict_text(const LessonResult& result, TextStyle style) {
   }
   add(span_text(result));
   for (const std::string& note : outcome.notes) add(wrap(note));
+  if (drawn && result.slow_trace) {
+    add(wrap("Another of the lesson's runs went like this:"));
+    add(view::timeline(*result.slow_trace, {.width = columns, .colour = style.colour}));
+  }
   for (const CriterionResult& criterion : result.criteria) {
     if (criterion.message.empty() || criterion.verdict == Verdict::skipped) continue;
     add(wrap(speaks_for_itself(result, criterion) ? criterion.message

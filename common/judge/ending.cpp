@@ -25,14 +25,6 @@ std::string text_of(const lab::LastWords& words) {
 }
 
 Mishap looped(const Remains& remains) {
-  if (remains.many_calls) {
-    return {
-        Ending::looped,
-        fmt::format("The exercise was stopped{} after {} s of computing, and had made "
-                    "tens of thousands of OpenCL calls by then. Are its chunks far too small, or "
-                    "does its loop never end?",
-                    at_line(remains), remains.cpu_seconds)};
-  }
   return {Ending::looped,
           fmt::format("The exercise loops for ever: it was stopped{} after {} s of computing, and "
                       "the whole job needs less than one.",
@@ -76,9 +68,7 @@ Mishap threw(const Remains& remains, const lab::LastWords& words) {
                       cause)};
 }
 
-}  // namespace
-
-Mishap explain(const Remains& remains) {
+Mishap tell(const Remains& remains) {
   switch (remains.result.ending) {
     case process::Ending::ran_for_ever:
       return looped(remains);
@@ -111,6 +101,17 @@ Mishap explain(const Remains& remains) {
           fmt::format("The exercise called exit({}){}. It must return instead, or its output is "
                       "never collected.",
                       remains.result.code, at_line(remains))};
+}
+
+}  // namespace
+
+Mishap explain(const Remains& remains) {
+  Mishap mishap = tell(remains);
+  if (remains.many_calls &&
+      (mishap.ending == Ending::looped || mishap.ending == Ending::exhausted)) {
+    mishap.story += " It had made tens of thousands of OpenCL calls. Are its chunks far too small?";
+  }
+  return mishap;
 }
 
 }  // namespace overlap::judge

@@ -104,7 +104,7 @@ void expect_overlap(const Overlap& wanted) {
 void expect_overlap(const Run& run, const Overlap& wanted) {
   if (!job_done(run)) return;
   Judgement judgement = judge_overlap(run, wanted);
-  if (judgement.verdict == Verdict::failed && &run == &main_run()) current_session().want_advice();
+  if (judgement.verdict == Verdict::failed) current_session().blame_schedule(run);
   const Run* elsewhere = current_session().elsewhere();
   if (elsewhere != nullptr && &run == &main_run() && !wanted.best) {
     judgement = judge_overlap_elsewhere(*elsewhere, wanted, judgement);

@@ -102,7 +102,8 @@ void save(const Outcome& outcome, const std::filesystem::path& path) {
              {"findings", outcome.findings},
              {"trace", outcome.trace.string()},
              {"first_call", outcome.first_call},
-             {"end_call", outcome.end_call}},
+             {"end_call", outcome.end_call},
+             {"slow_trace", outcome.slow_trace.string()}},
             path);
 }
 
@@ -111,7 +112,8 @@ Outcome load_outcome(const std::filesystem::path& path) {
     Outcome outcome{.ending = from_name<Ending>(ending_names, object.at("ending")),
                     .span = trace::Time(object.at("span_ns").get<std::int64_t>()),
                     .floor = trace::Time(object.at("floor_ns").get<std::int64_t>()),
-                    .trace = object.at("trace").get<std::string>()};
+                    .trace = object.at("trace").get<std::string>(),
+                    .slow_trace = object.at("slow_trace").get<std::string>()};
     for (const json& criterion : object.at("criteria")) {
       outcome.criteria.push_back({criterion.at("name"),
                                   from_name<Verdict>(verdict_names, criterion.at("verdict")),

@@ -90,6 +90,8 @@ struct Outcome {
   /// The calls that the span was taken from: the window to draw.
   trace::CallId first_call = 0;
   trace::CallId end_call = 0;
+  /// If the main run's overlap passed and another run's did not: the timed part of the first such.
+  std::filesystem::path slow_trace;
 };
 
 /// "passed", "called_exit" and so on: the enumerators' names.

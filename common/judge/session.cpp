@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analysis/labels.hpp"
+#include "judge/slice.hpp"
 #include "process/installation.hpp"
 #include "process/parallel.hpp"
 #include "trace/error.hpp"
@@ -75,6 +76,10 @@ Session::Session(Request request, Lesson lesson)
   } else {
     goes_elsewhere_ = device_.profile != model::Profile{};
   }
+}
+
+void Session::blame_schedule(const Run& run) {
+  if (slow_ == nullptr || &run == runs().front()) slow_ = &run;
 }
 
 void Session::run_main() { run_own(1); }
@@ -168,7 +173,7 @@ Outcome Session::outcome() const {
   if (elsewhere_) outcome.notes.push_back(note_on_elsewhere(run, visits_));
   outcome.span = run.figures.span;
   outcome.floor = run.floor;
-  std::size_t advice_left = advice_wanted_ ? most_advice : 0;
+  std::size_t advice_left = slow_ == runs().front() ? most_advice : 0;
   for (const analysis::Finding& finding : run.findings) {
     if (finding.severity == analysis::Severity::advice) {
       if (advice_left == 0) continue;
@@ -184,6 +189,10 @@ Outcome Session::outcome() const {
   trace::save(run.trace, outcome.trace);
   outcome.first_call = run.window.first;
   outcome.end_call = run.window.end;
+  if (slow_ != nullptr && slow_ != runs().front()) {
+    outcome.slow_trace = request_.work / "slow.trace";
+    trace::save(slice(slow_->trace, slow_->window), outcome.slow_trace);
+  }
   return outcome;
 }
 

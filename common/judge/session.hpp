@@ -20,8 +20,9 @@ class Session {
   /// Throws Error for a request that cannot be met.
   Session(Request request, Lesson lesson);
 
-  /// Has the outcome say why engines idled, which is noise unless the schedule is at fault.
-  void want_advice() { advice_wanted_ = true; }
+  /// Notes that the schedule fell short in one of the lesson's own runs. The outcome then says why
+  /// the main run's engines idled, which is noise otherwise, or shows that other run.
+  void blame_schedule(const Run& run);
   /// Has the run elsewhere made again, a few times at most, since noise may have spoilt it.
   void doubt_elsewhere() { in_doubt_ = true; }
 
@@ -52,7 +53,7 @@ class Session {
   Planner planner_;
   process::Device device_;
   bool goes_elsewhere_ = false;
-  bool advice_wanted_ = false;
+  const Run* slow_ = nullptr;
   bool in_doubt_ = false;
   int visits_ = 0;
   std::vector<std::string> notes_;

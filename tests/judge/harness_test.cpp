@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "course/check.hpp"
+#include "course/verdict.hpp"
+#include "course/workspace.hpp"
 #include "process/scratch.hpp"
 #include "trace/error.hpp"
 #include "trace/files.hpp"
@@ -119,6 +121,17 @@ TEST_F(Harness, WhateverIsLeftInTheFolderOnlyFailsTheLesson) {
         "truncate -s 200M junk.trace", "truncate -s 20M junk.trace", "echo [[ >report.json"}) {
     EXPECT_THAT(leaving(command), HasSubstr("output: The exercise cannot be judged")) << command;
   }
+}
+
+TEST_F(Harness, ARunThatAloneFallsShortIsDrawn) {
+  const std::vector<course::Lesson> lessons = course::find_workspace().lessons();
+  const course::Lesson& lesson = course::find_lesson(lessons, "10");
+  const auto checked = [&](const std::filesystem::path& file) {
+    return course::check(lesson, file);
+  };
+  EXPECT_THAT(course::verdict_text(checked("../answers/10_issue_order/one_copy_queue.cpp")),
+              HasSubstr("Another of the lesson's runs went like this:\n\n  upload"));
+  EXPECT_FALSE(checked(lesson.solution()).slow_trace);
 }
 
 TEST_F(Harness, AnotherProfileIsVisitedAfterTheLessonsOwn) {
