@@ -22,6 +22,12 @@ find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(GTest REQUIRED)
 
+# GCC 13 sees overruns that cannot happen in the big integers that it inlines from fmt 9.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13
+   AND fmt_VERSION VERSION_LESS 10)
+  add_compile_options(-Wno-array-bounds -Wno-stringop-overflow)
+endif()
+
 overlap_add_subdirectories(common)
 include(common/cmake/install.cmake)
 if(BUILD_TESTING)
