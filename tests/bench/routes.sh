@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
 # Tries the ways of getting the course in a bare Debian root, which it makes if there is none.
-# Needs root and debootstrap. Each step but `deb` needs `start` before it.
+# Needs root and debootstrap. `clone` and `test` need `start` before them.
+# `deb` and `container` prove most in a root of their own.
 #
 #   routes.sh ROOT start       clones HEAD from a file:// URL, and runs ./overlap
 #   routes.sh ROOT clone       uses that clone as an ordinary user, with its origin deleted
 #   routes.sh ROOT test        brings the clone up to HEAD, and runs ./overlap test
 #   routes.sh ROOT deb FILE    installs the package, and uses it as an ordinary user
+#   routes.sh ROOT container   runs the dev container's script, as a user who may use sudo
 set -euo pipefail
 checkout=$(realpath "$(dirname "$0")/../..")
 root=$(realpath -m "${1:?name a folder for the root}")
@@ -58,8 +60,16 @@ case ${2:-} in
             apt-get install -qqy --reinstall --no-install-recommends /srv/overlap.deb"
     as_a_student overlap
     ;;
+  container)
+    fetch_head
+    inside "apt-get update -qq && apt-get install -qqy --no-install-recommends sudo
+            useradd --create-home --shell /bin/bash vscode; chown -R vscode: $clone
+            echo 'vscode ALL=(root) NOPASSWD:ALL' >/etc/sudoers.d/vscode
+            runuser -l vscode -c 'cd $clone && bash .devcontainer/prepare.sh &&
+                                  bash -ic \"complete -p ./overlap\" && ./overlap check --solution 07'"
+    ;;
   *)
-    echo "name a step: start, clone, test or deb" >&2
+    echo "name a step: start, clone, test, deb or container" >&2
     exit 2
     ;;
 esac
