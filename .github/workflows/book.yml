@@ -1,6 +1,5 @@
-# Publishes the book to GitHub Pages. In the repository's settings, set the source of Pages to
-# "GitHub Actions". The book holds the explained solutions, and a Pages site is public as a rule,
-# so a private repository, which may hold a class's own lessons, publishes nothing.
+# Publishes the book to GitHub Pages. The book holds the explained solutions, and a Pages site is
+# public as a rule, so a private repository publishes nothing.
 name: Book
 
 on:
@@ -21,10 +20,10 @@ jobs:
     container: debian:12 # Its Doxygen is the one that the book is tested with.
     steps:
       - uses: actions/checkout@v4
-      - run: ./overlap book
+      - run: ./overlap book --public
       - uses: actions/upload-pages-artifact@v3
         with:
-          path: build/book/html
+          path: build/book/public/html
 
   publish:
     needs: build

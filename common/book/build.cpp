@@ -30,7 +30,9 @@ std::vector<const Page*> chosen_pages(const Contents& contents,
 }  // namespace
 
 int build(const BuildRequest& request) {
-  const Contents contents(process::installation().data, course::find_workspace().lessons());
+  const std::filesystem::path root = process::installation().data;
+  const Contents contents(root, request.for_everyone ? course::load_lessons({&root, 1})
+                                                     : course::find_workspace().lessons());
   const std::vector<const Page*> pages = chosen_pages(contents, request.only);
   const bool whole = request.only.empty();
   if (whole) course::say("Running the lessons for the book's figures...\n", stderr);
@@ -46,8 +48,9 @@ int build(const BuildRequest& request) {
     if (request.text) course::say(rendering.text);
   }
   if (!request.text) {
-    const std::filesystem::path folder =
-        course::default_cache().parent_path() / (whole ? "book" : "book/only");
+    std::filesystem::path folder = course::book_folder().parent_path();
+    if (request.for_everyone) folder /= "public";
+    if (!whole) folder /= "only";
     const process::FileLock lock(folder / "lock");
     note(write_site(contents, pages, renderings, folder));
     if (whole) note(broken_links(folder / "html"));

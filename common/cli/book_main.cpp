@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
       .option("pages", request.only, "By number or by path: 07 reference/show")
       .flag("--only", only, "Build and check those pages alone")
       .flag("--text", request.text, "Print the pages, with their figures, instead")
+      .flag("--public", request.for_everyone, "Leave out private lessons, as an install does")
       .runs([&] {
         if (only == request.only.empty()) throw overlap::Error("name pages as in: book --only 07");
         return overlap::book::build(request);

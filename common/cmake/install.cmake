@@ -1,9 +1,10 @@
 # What `cmake --install` and CPack ship. process/installation.hpp relies on this layout.
 
 set(data share/overlap)
-set(book "${PROJECT_BINARY_DIR}/book/html")
+# Every user can read what is installed, so its book leaves out an instructor's private lessons.
+set(book "${PROJECT_BINARY_DIR}/book/public/html")
 
-add_custom_target(book COMMAND overlap-book book VERBATIM)
+add_custom_target(book COMMAND overlap-book book --public VERBATIM)
 add_dependencies(book student)
 add_custom_target(distribution)
 add_dependencies(distribution book)

@@ -31,7 +31,7 @@ class Book : public testing::Test {
   }
 
   Browser& browser_ = Browser::shared();
-  std::filesystem::path site_ = process::installation().prefix / "book/html";
+  std::filesystem::path site_ = course::book_folder();
   Contents contents_{process::installation().data, course::find_workspace().lessons()};
 };
 

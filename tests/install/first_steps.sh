@@ -19,4 +19,5 @@ cd "my course/lessons"
 "$overlap" check --solution 07
 "$overlap" >first
 grep 'Next: edit .*01_serial/exercise.cpp' first
+"$overlap" hint
 grep 01_serial ../.overlap/progress.json

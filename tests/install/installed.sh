@@ -9,7 +9,12 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 bwrap --ro-bind / / true || exit 77
 
+# An instructor installs it, and keeps a private lesson back.
+export OVERLAP_WORKSPACE=$scratch
+[[ ! -e $build/bin/overlap-class ]] || "$build/bin/overlap" init --lesson kept_back
+cmake --build "$build" --target book
 cmake --install "$build" --prefix first_place >/dev/null
+if grep -r kept_back first_place; then exit 1; fi
 mv first_place "a prefix"
 overlap="$scratch/a prefix/bin/overlap"
 [[ -z $(find "a prefix/share/overlap/lessons" -name exercise.cpp) ]]
