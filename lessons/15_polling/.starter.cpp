@@ -29,7 +29,7 @@ void exercise(lab::Job& job) {
     queue.enqueueReadBuffer(data, CL_FALSE, 0, chunk.bytes(), job.output(chunk).data(), nullptr,
                             &downloaded);
 
-    // TODO: Do steps for as long as the download is not complete. This call asks, without blocking:
+    // TODO: Do steps for as long as the download is under way. This call asks, without blocking:
     //   downloaded.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>()
     // It gives CL_QUEUED (3), CL_SUBMITTED (2), CL_RUNNING (1), CL_COMPLETE (0), or an error (< 0).
     downloaded.wait();
