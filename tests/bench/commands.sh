@@ -1,42 +1,207 @@
 #!/usr/bin/env bash
-# Times the student's commands in a fresh clone of HEAD, in a path with spaces.
-# With --test it also times ./overlap test in a second clone.
+# commands.sh [OPTION...] [CHECKOUT]: times every command of a built checkout, through its launcher
+# and through an installed copy, and prints a Markdown table. A figure is the median of five runs, or
+# of as many as start within two seconds. It changes nothing in the checkout but build/.
+#
+#   --only REGEX   only the rows whose command or input matches
+#   --cpu          processor time in place of wall time, for a busy machine; watch stays wall time
+#   --clone        adds a fresh clone of HEAD: its first verdict, its solutions and its book
+#   --test         adds ./overlap test in another fresh clone
+# shellcheck disable=SC2016,SC2317 # A row's scripts, and what they call, run through eval.
 set -euo pipefail
-origin=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
+export LC_ALL=C.UTF-8
+here=$(realpath "$(dirname "$0")")
+checkout=$here/../.. only='' cpu='' clone='' test=''
+while (($# > 0)); do
+  case $1 in
+    --only) only=${2:?--only takes a regular expression} && shift ;;
+    --cpu | --clone | --test) declare "${1#--}=yes" ;;
+    -*) sed -n '2,9s/^# \?//p' "$0" >&2 && exit 2 ;;
+    *) checkout=$1 ;;
+  esac
+  shift
+done
+checkout=$(realpath "$checkout")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-export POCL_CACHE_DIR=$scratch/kernels CCACHE_DISABLE=1
+export POCL_CACHE_DIR=$scratch/kernels XDG_CACHE_HOME=$scratch/cache XDG_STATE_HOME=$scratch/state
+unset OVERLAP_WORKSPACE OVERLAP_BUILD
+declare -A programs=([launcher]=$checkout/overlap [installed]="$scratch/a prefix/bin/overlap")
 
-# timed LABEL COMMAND...: wall and processor seconds. A lesson that fails is no fault here.
-timed() {
-  local TIMEFORMAT status=0
-  TIMEFORMAT=$(printf '%-34s %%3R s wall, %%3U s user, %%3S s system' "$1")
-  { time "${@:2}" &>"$scratch/output" || status=$?; } 2>&1
-  ((status < 2)) || { cat "$scratch/output" && return 1; }
+overlap() { "${programs[$route]}" "$@"; }
+
+# Prints what a command said only if it fails.
+quietly() {
+  "$@" &>"$scratch/said" </dev/null && return
+  echo "FAILED with status $?: $*" >&2
+  tail "$scratch/said" >&2
+  return 1
 }
 
-clone() {
-  git clone -q "$origin" "$scratch/$1"
-  cd "$scratch/$1"
+# Runs `prepare` untimed, and prints the milliseconds of one run of the command.
+once() {
+  local TIMEFORMAT='%3R %3U %3S' wall user system
+  quietly eval "${prepare:-}" || return
+  { time quietly eval "$1" 2>&3; } 3>&2 2>"$scratch/time" || return
+  read -r wall user system < <(tr -d . <"$scratch/time")
+  if [[ $cpu ]]; then echo $((10#$user + 10#$system)); else echo $((10#$wall)); fi
 }
 
-clone "a student"
-timed "clone to first verdict" ./overlap
-./overlap list >/dev/null
-timed "list" ./overlap list
-timed "hint" ./overlap hint
-timed "check all, first time" ./overlap check
-timed "check all" ./overlap check
-timed "check all solutions, first time" ./overlap check --solution
-timed "check all solutions" ./overlap check --solution
-for solution in solutions/*/exercise.cpp; do
-  lesson=$(basename "${solution%/*}")
-  cp "$solution" "lessons/$lesson"
-  timed "save to verdict, $lesson" ./overlap check "$lesson"
-done
+# Prints the milliseconds from each of five saves of that lesson's solution to watch's verdict.
+saves() {
+  local save start line
+  coproc watch { overlap watch "$1" 2>&1; }
+  for save in first 1 2 3 4 5; do
+    start=${EPOCHREALTIME/./}
+    [[ $save == first ]] || edit lessons/"$1"/exercise.cpp
+    while read -r -t 60 line <&"${watch[0]}" || return; [[ $line != Passed.* ]]; do continue; done
+    [[ $save == first ]] || echo $(((${EPOCHREALTIME/./} - start) / 1000))
+  done
+  echo q >&"${watch[1]}"
+  wait
+}
 
-if [[ ${1:-} == --test ]]; then
-  clone "a tester"
-  timed "test from a fresh clone" ./overlap test
-  grep 'tests passed' "$scratch/output"
-fi
+runs() {
+  local run start=${EPOCHREALTIME/./}
+  for ((run = 0; run < ${most:-5} && ${EPOCHREALTIME/./} - start < 2000000; ++run)); do
+    once "$1" || return
+  done
+}
+
+median() {
+  sort -n | awk '{ ms[NR] = $1 } END {
+    m = (ms[int((NR + 1) / 2)] + ms[int(NR / 2) + 1]) / 2
+    if (m < 1000) printf "%d ms (%d)", m, NR; else printf "%.1f s (%d)", m / 1000, NR }'
+}
+
+wanted() { [[ "$1 $2" =~ $only ]]; }
+
+# row COMMAND INPUT SCRIPT. It heeds `prepare`, `most` (runs), `routes` and `sampler`.
+row() {
+  local route cell line="| \`$1\` | $2 |"
+  wanted "$1" "$2" || return 0
+  for route in launcher installed; do
+    cell=-
+    if [[ $route == "${routes:-$route}" ]]; then
+      cell=$(cd "$scratch/$route" && "${sampler:-runs}" "$3" | median) || cell=FAILED failed=1
+    fi
+    line+=" $cell |"
+  done
+  echo "$line"
+}
+
+edit() { tee -a "$@" <<<"// $EPOCHREALTIME" >/dev/null; }
+solve() { cp -r "$checkout"/solutions/. lessons; }
+fails() { "$@" || (($? == 1)); }
+
+# Each route gets a workspace, a course of 99 lessons, and a class of five.
+set_up() {
+  local route word number student
+  cd "$scratch"
+  for word in calibrate grade book; do quietly "$checkout/overlap" "$word" --help; done
+  quietly cmake --install "$checkout/build" --component course --prefix "$scratch/a prefix"
+  quietly c++ -g1 "$here/traced/ring.cpp" -lOpenCL -o ring
+  mkdir -p more/{lessons,tests/lessons} large
+  for number in {33..99}; do
+    cp -r "$checkout/lessons/07_three_queues" "more/lessons/${number}_more"
+    touch "more/tests/lessons/${number}_more.cpp"
+  done
+  echo '{"format": 1, "private_lessons": "../more"}' >large/course.json
+  for student in {1..5}; do
+    mkdir -p "class/student$student"
+    for number in 05 19; do
+      cp "$checkout/solutions/$number"_*/exercise.cpp "class/student$student/$number.cpp"
+      edit "class/student$student/$number.cpp"
+    done
+  done
+  for route in launcher installed; do
+    quietly overlap init "$route"
+    echo '{"format": 1, "seed": 4177, "assignments": [{"name": "hw", "lessons": [5, 19]}]}' \
+      >"$route/course.json"
+    (cd "$route" && solve)
+  done
+}
+
+slowest_lesson() {
+  local route=launcher folder
+  cd "$scratch/$route"
+  for folder in lessons/*; do
+    echo "$(prepare="edit $folder/exercise.cpp" once "overlap check $folder") ${folder#*/}"
+  done | sort -n | sed -n '$s/.* //p'
+}
+
+time_the_lessons() {
+  local warm='overlap check 19' change='edit lessons/19_*/exercise.cpp' slowest
+  most=1 routes=installed prepare='rm -rf ../kernels' row check 'all 32, with no cache' 'overlap check'
+  most=1 prepare='[[ $route == installed ]] || overlap check --solution; edit lessons/*/*.cpp' \
+    row check 'all 32, each edited' 'overlap check'
+  row check 'all 32, unchanged' 'overlap check'
+  prepare=$warm row check 'lesson 19, unchanged' "$warm"
+  prepare=$change row check 'lesson 19, edited' "$warm"
+  prepare=$warm row check 'lesson 19 in 1,500 chunks' "fails $warm --set chunks=1500"
+  if wanted watch 'save to verdict'; then
+    slowest=$(slowest_lesson)
+    sampler=saves row watch "save to verdict, the slowest lesson (${slowest%%_*})" "$slowest"
+  fi
+  prepare='rm -f .overlap/progress.json' row overlap 'the next lesson, unchanged' overlap
+  row list '32 lessons' 'overlap list'
+  row list '99 lessons' 'OVERLAP_WORKSPACE=../large overlap list'
+  row hint 'lesson 19' 'overlap hint 19'
+  row skip 'lesson 19' 'overlap skip 19'
+  prepare='edit lessons/23_*/*.cpp' row reset 'lesson 23' 'overlap reset 23'
+  row solution 'lesson 23' 'overlap solution 23 --anyway'
+  prepare='overlap debug 19 -- -batch' most=1 row debug 'lesson 19, to its end' \
+    'overlap debug 19 -- -batch -ex continue'
+  row show 'lesson 19' 'overlap show 19'
+}
+
+time_the_tools() {
+  local large='[[ -e ../large.trace ]] || overlap trace --save ../large.trace ../ring 10007'
+  prepare='overlap trace ../ring 1' most=3 row trace '39 commands' 'overlap trace ../ring 13'
+  row trace '30,021 commands' 'overlap trace --save ../large.trace ../ring 10007'
+  prepare=$large row show '30,021 commands' 'overlap show ../large.trace'
+  prepare=$large row 'show --html' '30,021 commands' 'overlap show ../large.trace --html page.html'
+  row doctor '' 'overlap doctor'
+  prepare='rm -rf ../new' row init '32 lessons' 'overlap init ../new'
+  row completion 'a Tab after `check`' "overlap complete check ''"
+  row calibrate 'the simulated GPU' 'overlap calibrate --device sim'
+  prepare='overlap bench --device sim --solution --size 64KiB --rounds 1' most=1 \
+    row bench 'the simulated GPU, 3 MiB' 'overlap bench --device sim --solution --size 3MiB'
+}
+
+time_the_class() {
+  local hand_out='[[ -e ../out ]] || route=launcher overlap export student --out ../out'
+  routes=launcher prepare='rm -rf ../out' row 'export student' '2 lessons assigned' \
+    'overlap export student --out ../out'
+  routes=launcher row 'export gradescope' '2 lessons' 'overlap export gradescope'
+  row submit '2 lessons' 'overlap submit'
+  prepare="$hand_out; rm -rf ../own; cp -a ../out ../own" row update 'an unchanged hand-out' \
+    'OVERLAP_WORKSPACE=../own overlap update ../out'
+  prepare='rm -rf grades' row grade '5 students, 2 lessons' 'overlap grade ../class --out grades'
+  prepare='[[ -e grades ]] || overlap grade ../class --out grades' \
+    row grade 'the same again' 'overlap grade ../class --out grades'
+  routes=launcher prepare='[[ -e $checkout/build/book/html ]] || overlap book' \
+    row book 'once built' 'overlap book'
+}
+
+time_a_clone() {
+  local routes=launcher most=1
+  local fresh='git clone -q "$checkout" "../a clone" && cd "../a clone"'
+  local -x CCACHE_DISABLE=1 POCL_CACHE_DIR=$scratch/no_kernels
+  if [[ $clone ]]; then
+    prepare=$fresh row overlap 'a fresh clone, to its first verdict' ./overlap
+    prepare='cd "../a clone"' row check 'then all 32 solutions' './overlap check --solution'
+    prepare='cd "../a clone"' row book 'then for the first time, with its build' './overlap book'
+  fi
+  rm -rf "$scratch/a clone" "$POCL_CACHE_DIR"
+  [[ ! $test ]] || prepare=$fresh row test 'a fresh clone' './overlap test'
+}
+
+set_up
+echo "| command | input | launcher (runs) | installed (runs) |"
+echo "|---|---|---|---|"
+time_the_lessons
+time_the_tools
+time_the_class
+time_a_clone
+exit "${failed:-0}"
