@@ -163,11 +163,12 @@ LessonResult check(const Lesson& lesson, const fs::path& source, const CheckOpti
   const process::ScratchFolder scratch(work_of(options));
   judge::Request request = request_for(lesson, options);
   request.work = scratch.path() / "runs";
-  Source read;
+  std::optional<std::string> text;
   fs::path judge_program;
   LessonResult result;
   try {
-    read = read_source(source, options);
+    const Source read = read_source(source, options);
+    text = read.text;
     process::in_parallel(2, request.parallel_runs, [&](std::size_t part) {
       if (part == 0)
         request.exercise = compile_exercise(read, options, scratch.path() / "exercise");
@@ -182,7 +183,7 @@ LessonResult check(const Lesson& lesson, const fs::path& source, const CheckOpti
     require_room(scratch.path().parent_path());
   }
   result.seed = options.seed;
-  result.source = std::move(read.text);
+  result.source = std::move(text);
   return result;
 }
 

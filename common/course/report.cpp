@@ -37,7 +37,7 @@ nlohmann::json lesson_entry(const LessonResult& result) {
           {"device", outcome.device},
           {"notes", outcome.notes},
           {"seed", result.seed},
-          {"source_hash", fmt::format("{:016x}", hash_bytes(result.source))}};
+          {"source_hash", fmt::format("{:016x}", hash_bytes(result.source.value_or("")))}};
 }
 
 }  // namespace

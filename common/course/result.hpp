@@ -36,7 +36,7 @@ struct LessonResult {
   std::optional<trace::Trace> slow_trace;  ///< As in the outcome.
 
   std::uint64_t seed = 0;
-  std::string source;  ///< The file, as it was read.
+  std::optional<std::string> source;  ///< The file as it was read, if it could be.
 
   [[nodiscard]] bool passed() const { return verdict == Verdict::passed; }
 };

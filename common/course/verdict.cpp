@@ -32,7 +32,8 @@ std::string verdict_word(Verdict verdict, bool colour) {
 
 /// Empty if the exercise ran to its end.
 std::string_view mishap(const LessonResult& result) {
-  if (!result.compile_error.empty()) return "it does not compile";
+  if (!result.compile_error.empty())
+    return result.source ? "it does not compile" : "its file cannot be read";
   switch (result.outcome.ending) {
     case judge::Ending::returned:
       break;

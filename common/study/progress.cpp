@@ -51,7 +51,7 @@ LessonProgress entry_for(const Progress& progress, const Lesson& lesson) {
 
 void record(const Workspace& workspace, const Lesson& lesson, const LessonResult& result) {
   if (result.score == 0 && !result.passed()) return;
-  if (result.passed()) write_file(passing_copy(workspace, lesson), result.source);
+  if (result.passed()) write_file(passing_copy(workspace, lesson), result.source.value_or(""));
   update_progress(workspace, [&](Progress& progress) {
     LessonProgress& entry = progress[lesson.id];
     entry.passed = entry.passed || result.passed();

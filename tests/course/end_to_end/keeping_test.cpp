@@ -27,7 +27,9 @@ TEST_F(Keeping, ResetKeepsEveryVersionAndTheProgress) {
   EXPECT_EQ(exercise(), starter());
   EXPECT_EQ(read_file(workspace_.state() / "progress.json"), progress);
 
-  type("rm -r lessons/07_*; overlap reset 7");
+  EXPECT_THAT(type("rm -r lessons/07_*; overlap check 7").output,
+              testing::AllOf(HasSubstr("cannot be read"), HasSubstr("reset 07 brings")));
+  type("overlap reset 7");
   EXPECT_EQ(exercise(), starter());
   EXPECT_TRUE(is_refusal(type("overlap reset"), "lesson is required"));
 }
