@@ -112,7 +112,7 @@ class Adviser {
         "fixed cost of each command sets the span of {}.",
         name(busiest_.engine), ids.size(), labels_.command_at(ids.front()), time_text(mean),
         time_text(figures_.span));
-    wording.cure = "Use fewer and larger chunks: 16 to 64 are enough to keep every engine busy.";
+    wording.cure = "Use fewer and larger chunks: about 16 are enough to keep every engine busy.";
     pieces_.push_back({figures_.span, std::move(wording)});
   }
 
@@ -216,8 +216,10 @@ class Adviser {
     if (busiest_.working_engines < 2) return;
     const auto [subject, chunks] = fewest_chunks();
     const Time stages = figures_.upload.busy + figures_.kernel.busy + figures_.download.busy;
-    const Time ends = (busiest_.busy.front().start - figures_.extent.start) +
-                      (figures_.extent.end - busiest_.busy.back().end);
+    // A lone copy engine works at both ends, and idles in the middle of a lone chunk.
+    const Time ends = chunks == 1 ? busiest_.slack
+                                  : (busiest_.busy.front().start - figures_.extent.start) +
+                                        (figures_.extent.end - busiest_.busy.back().end);
     const Time exposed =
         std::min(ends, (stages - busiest_.time) / std::max<Time::rep>(1, Time::rep(chunks)));
     if (!worth_saying(exposed)) return;

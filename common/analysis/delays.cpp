@@ -75,8 +75,9 @@ void Delays::list_stalls() {
     } else if (call.kind == CallKind::enqueue) {
       const trace::Command& command = trace_.commands[call.subject];
       const trace::Interval time{call.at, trace_.calls[id + 1].at};
-      if (command.pageable && ran_in(command, window_) &&
-          time.length() >= command.timing.ran.length() / 2) {
+      const trace::Interval moved = command.timing.ran;
+      const Time held = std::min(time.end, moved.end) - std::max(time.start, moved.start);
+      if (command.pageable && ran_in(command, window_) && held > moved.length() / 2) {
         stalls_.push_back({time, {Cause::host_pageable, call.subject, id}, id + 1});
       }
     }
@@ -156,8 +157,8 @@ Delay Delays::of(CommandId id) const {
   if (const CommandId other = previous_[id];
       other != none && ran(other).end <= start && ran(other).end >= latest.at) {
     const Time could_start = std::max(latest.at, sent);
-    const bool passed_over = other < id && could_start < ran(other).start &&
-                             idle_before(other, could_start) > dispatch_time;
+    const bool passed_over = other < id && idle_before(other, could_start) > dispatch_time &&
+                             could_start < std::max(ready(other).at, submitted(other));
     latest = {ran(other).end, {passed_over ? Cause::engine_order : Cause::engine_busy, other}};
   }
   if (start - std::max(latest.at, sent) > dispatch_time) {
@@ -167,6 +168,11 @@ Delay Delays::of(CommandId id) const {
     }
   }
   return sent > latest.at ? host_delay(id, latest.at) : latest.delay;
+}
+
+Delay Delays::own_delay(CommandId id) const {
+  const Moment latest = ready(id);
+  return submitted(id) > latest.at ? host_delay(id, latest.at) : latest.delay;
 }
 
 Delay Delays::root_of(CommandId id) const {

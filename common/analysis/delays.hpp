@@ -15,7 +15,9 @@ class Delays {
   Delays(const Trace& trace, const trace::Order& order, Window window);
 
   [[nodiscard]] Delay of(CommandId id) const;
-  /// The same, but past markers and other commands that use no engine, to what held those up.
+  /// The same, had its engine been free.
+  [[nodiscard]] Delay own_delay(CommandId id) const;
+  /// As `of`, but past markers and other commands that use no engine, to what held those up.
   [[nodiscard]] Delay root_of(CommandId id) const;
   [[nodiscard]] std::vector<Step> critical_path() const;
 

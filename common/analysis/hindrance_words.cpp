@@ -7,12 +7,27 @@ namespace {
 
 using trace::none;
 
+bool is_out_of_order(const Trace& trace, const trace::Command& command) {
+  return command.queue != none && trace.queues[command.queue].out_of_order;
+}
+
+std::string order_cure(const Trace& trace, const trace::Command& first,
+                       const trace::Command& held) {
+  if (first.queue == held.queue && is_out_of_order(trace, held)) {
+    return fmt::format("Some devices run an out-of-order queue in order. {}", pipeline_recipe);
+  }
+  return fmt::format("Enqueue in the order in which commands can run{}.",
+                     first.kind == trace::CommandKind::download
+                         ? ": put each download after the next chunk's upload"
+                         : "");
+}
+
 std::string driver_cure(const Trace& trace, const trace::Command& held) {
   if (held.kind == trace::CommandKind::map) {
     return "On this device a map waits for the running kernel. Map pinned memory once, "
            "beforehand, and move the data with reads and writes.";
   }
-  if (held.queue != none && trace.queues[held.queue].out_of_order) {
+  if (is_out_of_order(trace, held)) {
     return fmt::format("This device runs an out-of-order queue one command at a time. {}",
                        pipeline_recipe);
   }
@@ -79,11 +94,10 @@ Wording word_hindrance(const Report& report, const Hindrance& hindrance) {
           fmt::format("{} is ready, but its engine takes commands in enqueue order, and {} comes "
                       "first and is not ready.",
                       held, blocker),
-          "Enqueue in the order in which commands can run: put each download after the next "
-          "chunk's upload.");
+          order_cure(trace, trace.commands[hindrance.blocker], command));
     case Obstacle::late_flush:
       return worded(fmt::format("{} is ready, but is not flushed until {}.", held, call),
-                    fmt::format("Flush each queue after enqueuing a chunk on it, here queue {}, "
+                    fmt::format("Flush each queue, here queue {}, as soon as it has work, and "
                                 "before the host waits or works.",
                                 command.queue));
     case Obstacle::host_wait:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "analysis/bottleneck.hpp"
 
@@ -77,13 +78,6 @@ std::optional<Obstacle> obstacle_of(const Trace& trace, CommandId blocker, Comma
   }
 }
 
-Time time_lost(const Trace& trace, const Delays& delays, CommandId held, const Delay& delay,
-               Time start) {
-  // A map that takes the compute engine keeps it from kernels for as long as it runs.
-  if (delay.cause == Cause::engine_busy) return trace.commands[held].timing.ran.length();
-  return delays.idle_before(delay.cause == Cause::engine_order ? delay.command : held, start);
-}
-
 // For how long, after `since`, the engine of `feeder` ran commands of its kind for later chunks,
 // and so left that of `held` idle. Those were enqueued after `held`, or ran while it was next and
 // are not needed by it.
@@ -109,6 +103,104 @@ Time time_fed_late(const Trace& trace, const Delays& delays, CommandId feeder, C
   return std::min(early, delays.idle_since(held, since));
 }
 
+// When the engine of `id` last ended a command of the same stage.
+Time end_of_last_alike(const Trace& trace, const Delays& delays, CommandId id, Time start) {
+  const std::optional<Stage> stage = stage_of(trace.commands[id]);
+  do {
+    id = delays.previous_on_engine(id);
+  } while (id != none && stage_of(trace.commands[id]) != stage);
+  return id == none ? start : trace.commands[id].timing.ran.end;
+}
+
+class HindranceFinder {
+ public:
+  HindranceFinder(const Report& report, const Delays& delays, Time start)
+      : report_(report), trace_(report.trace), delays_(delays), start_(start) {}
+
+  std::vector<Hindrance> run() {
+    CommandId blocker = none;
+    Delay link{Cause::engine_busy};
+    for (const Step& step : delays_.critical_path()) {
+      // Of the links through markers and the like, the host's matter most, and then a wait list's.
+      if (step.delay.cause >= link.cause) link = step.delay;
+      if (!stage_of(trace_.commands[step.command])) continue;
+      examine(blocker, step.command, link);
+      blocker = step.command;
+      link = {Cause::engine_busy};
+    }
+    std::vector<Hindrance> hindrances;
+    hindrances.reserve(groups_.size());
+    for (const auto& group : groups_) hindrances.push_back(group.second);
+    std::ranges::stable_sort(hindrances, std::greater{}, &Hindrance::lost);
+    return hindrances;
+  }
+
+ private:
+  // An upload after a download on a lone copy engine, or the reverse.
+  [[nodiscard]] bool turns_round(CommandId blocker, CommandId held) const {
+    if (blocker == none) return false;
+    const Command& earlier = trace_.commands[blocker];
+    const Command& later = trace_.commands[held];
+    return earlier.timing.engine == trace::Engine::copy &&
+           later.timing.engine == trace::Engine::copy && stage_of(earlier) != stage_of(later);
+  }
+
+  void examine(CommandId blocker, CommandId held, Delay link) {
+    // Such a command follows the other at once. What matters is why it missed the gap before.
+    const bool turns = link.cause != Cause::engine_order && turns_round(blocker, held);
+    if (turns && link.cause == Cause::engine_busy) {
+      const Time since = end_of_last_alike(trace_, delays_, held, start_);
+      const bool was_ready =
+          2 * delays_.idle_while_ready(held, since) > delays_.idle_since(held, since);
+      link = delays_.own_delay(held);
+      if (was_ready && link.cause != Cause::late_flush) link = {Cause::driver, blocker};
+      if (link.command != none && stage_of(trace_.commands[link.command])) blocker = link.command;
+    }
+    const std::optional<Obstacle> obstacle = obstacle_of(trace_, blocker, held, link);
+    if (!obstacle) return;
+    const Time lost = time_lost(*obstacle, blocker, held, link, turns);
+    if (lost == Time{} && *obstacle == Obstacle::fed_late) return;
+
+    Report::Key key{};
+    if (link.call == none) {
+      key = {report_.command_key(held), blocker == none ? 0 : report_.command_key(blocker)};
+    } else if (*obstacle != Obstacle::host_calls) {
+      key = {report_.site_key(trace_.calls[link.call].site)};
+    }
+    Hindrance& group = groups_[{*obstacle, key}];
+    // The first link is the example, unless a later one dwarfs all before it.
+    if (group.count == 0 || lost > 2 * group.lost) {
+      group = {*obstacle, held, blocker, link.call, group.lost, group.count};
+    }
+    group.lost += lost;
+    ++group.count;
+  }
+
+  Time time_lost(Obstacle obstacle, CommandId blocker, CommandId held, const Delay& link,
+                 bool turns) {
+    const trace::Interval ran = trace_.commands[held].timing.ran;
+    if (obstacle == Obstacle::late_flush) {
+      return delays_.idle_while_ready(held, std::exchange(last_flushed_, ran.start));
+    }
+    if (obstacle == Obstacle::fed_late) {
+      return time_fed_late(trace_, delays_, blocker, held, std::exchange(last_fed_, ran.start));
+    }
+    if (turns) return delays_.idle_since(held, end_of_last_alike(trace_, delays_, held, start_));
+    // A map that takes the compute engine keeps it from kernels for as long as it runs.
+    if (link.cause == Cause::engine_busy) return ran.length();
+    return delays_.idle_before(link.cause == Cause::engine_order ? link.command : held, start_);
+  }
+
+  const Report& report_;
+  const Trace& trace_;
+  const Delays& delays_;
+  Time start_;
+  // So that no idle time counts for two links of one kind.
+  Time last_flushed_ = start_;
+  Time last_fed_ = start_;
+  std::map<std::pair<Obstacle, Report::Key>, Hindrance> groups_;
+};
+
 }  // namespace
 
 trace::BufferId reused_buffer(const Command& earlier, const Command& later) {
@@ -118,48 +210,7 @@ trace::BufferId reused_buffer(const Command& earlier, const Command& later) {
 }
 
 std::vector<Hindrance> find_hindrances(const Report& report, const Delays& delays, Time start) {
-  const Trace& trace = report.trace;
-  std::map<std::pair<Obstacle, Report::Key>, Hindrance> groups;
-  CommandId blocker = none;
-  // So that no idle time counts for two links of one kind.
-  Time last_flushed = start;
-  Time last_fed = start;
-  Delay link{Cause::engine_busy};
-  for (const Step& step : delays.critical_path()) {
-    // Of the links through markers and the like, the host's matter most, and then a wait list's.
-    if (step.delay.cause >= link.cause) link = step.delay;
-    if (!stage_of(trace.commands[step.command])) continue;
-    if (const auto obstacle = obstacle_of(trace, blocker, step.command, link)) {
-      Report::Key key{};
-      if (link.call == none) {
-        key = {report.command_key(step.command), blocker == none ? 0 : report.command_key(blocker)};
-      } else if (*obstacle != Obstacle::host_calls) {
-        key = {report.site_key(trace.calls[link.call].site)};
-      }
-      Time lost = time_lost(trace, delays, step.command, link, start);
-      if (*obstacle == Obstacle::late_flush) {
-        lost = delays.idle_while_ready(step.command, last_flushed);
-        last_flushed = trace.commands[step.command].timing.ran.start;
-      } else if (*obstacle == Obstacle::fed_late) {
-        lost = time_fed_late(trace, delays, blocker, step.command, last_fed);
-        last_fed = trace.commands[step.command].timing.ran.start;
-      }
-      Hindrance& group = groups[{*obstacle, key}];
-      // The first link is the example, unless a later one dwarfs all before it.
-      if (group.count == 0 || lost > 2 * group.lost) {
-        group = {*obstacle, step.command, blocker, link.call, group.lost, group.count};
-      }
-      group.lost += lost;
-      if (lost > Time{} || *obstacle != Obstacle::fed_late) ++group.count;
-    }
-    blocker = step.command;
-    link = {Cause::engine_busy};
-  }
-  std::vector<Hindrance> hindrances;
-  hindrances.reserve(groups.size());
-  for (const auto& group : groups) hindrances.push_back(group.second);
-  std::ranges::stable_sort(hindrances, std::greater{}, &Hindrance::lost);
-  return hindrances;
+  return HindranceFinder(report, delays, start).run();
 }
 
 }  // namespace overlap::analysis

@@ -80,6 +80,13 @@ TEST(Advice, NamesWhatTheDeviceGetsInTheWayOf) {
       advises("runs an out-of-order queue one command at a time"));
 }
 
+TEST(Advice, SeesPastTheTurnsOfALoneCopyEngine) {
+  const model::Profile lone{.copy_engines = 1};
+  EXPECT_THAT(advice({.waits = blocking, .profile = lone}), advises("blocking download 0"));
+  EXPECT_THAT(advice({.slots = 1, .profile = lone}), advises("Add a slot"));
+  EXPECT_THAT(advice({.chunks = 1, .profile = lone}), advises("too few chunks: 1"));
+}
+
 TEST(Advice, NamesAMapThatWaitsForAKernel) {
   TraceBuilder b;
   b.trace.profile = "{}";

@@ -21,6 +21,17 @@ TEST(CriticalPath, OfAPipelineRunsAlongItsBusiestEngine) {
   EXPECT_THAT(ids, ElementsAre(0, 1, 4, 7, 10, 11));
 }
 
+TEST(CriticalPath, BlamesNoPageableTransferThatRanAfterItsCallReturned) {
+  TraceBuilder b;
+  const std::array queues{b.queue(), b.queue()};
+  const CommandId download = b.ran(b.download(queues[0], b.buffer(64)), 15us, 16us);
+  const CommandId upload = b.ran(b.upload(queues[1], b.buffer(64)), 10us, 20us);
+  b.trace.commands[download].pageable = true;
+  b.trace.calls[b.trace.commands[upload].call].at = 10us;
+  b.trace.calls[b.trace.commands[upload].call - 1].at = 10us;
+  EXPECT_EQ(explain_span(b.trace).path.back().delay.cause, Cause::host_calls);
+}
+
 TEST(IdleTimes, FillTheSpanAndSayWhy) {
   const Trace trace = Pipeline{.chunks = 2, .waits = Pipeline::Waits::blocking}.run();
   std::vector<Idle> idles = explain_span(trace).idles;

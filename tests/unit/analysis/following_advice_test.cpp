@@ -48,6 +48,8 @@ Pipeline spoiled(std::uint32_t seed) {
   p.awaits_last_chunk = any(true, false, false, false);
   p.one_upload = any(true, false, false, false);
   p.buffers_in_loop = any(true, false, false, false);
+  p.profile.out_of_order = any(model::OutOfOrder::working, model::OutOfOrder::serial);
+  p.profile.copy_engines = any(2, 2, 1);
   // Anything else would be an error, and get no advice.
   const bool may_skip_flushes = p.waits == Pipeline::Waits::never && !p.pageable;
   p.flushes = !may_skip_flushes || any(true, false);
@@ -57,7 +59,8 @@ Pipeline spoiled(std::uint32_t seed) {
 TEST(FollowingAdvice, LeadsEverySpoiledPipelineToAFastOne) {
   for (std::uint32_t seed = 0; seed < 1000; ++seed) {
     Pipeline p = spoiled(seed);
-    const Time best = measure(Pipeline{.kernel_share = p.kernel_share}.run()).span;
+    const Time best =
+        measure(Pipeline{.kernel_share = p.kernel_share, .profile = p.profile}.run()).span;
     std::string rounds = "seed " + std::to_string(seed);
     Trace trace = p.run();
     for (auto findings = find_all(trace); !findings.empty(); findings = find_all(trace = p.run())) {
