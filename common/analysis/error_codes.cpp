@@ -68,7 +68,7 @@ std::string_view error_cause(std::int32_t code) {
     case CL_INVALID_EVENT:
       return "An event is valid only from the enqueue that returns it until its last release.";
     case CL_INVALID_VALUE:
-      return "Look for an empty list of events, a size of 0, or bytes past the buffer's end.";
+      return "Look for an empty list of events, a null pointer, or bytes past the buffer's end.";
     case CL_PROFILING_INFO_NOT_AVAILABLE:
       return "Stamps need a queue with CL_QUEUE_PROFILING_ENABLE, and a command that is complete.";
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:
@@ -76,7 +76,8 @@ std::string_view error_cause(std::int32_t code) {
     case CL_INVALID_ARG_SIZE:
       return "An argument needs the kernel's own type, and a std::size_t is not a cl_uint.";
     case CL_INVALID_KERNEL_ARGS:
-      return "Every argument of the kernel must be set before it is enqueued.";
+      return "Every argument of the kernel must be set before it is enqueued, and its buffers must "
+             "not have been released: setting one does not retain it.";
     case CL_INVALID_WORK_GROUP_SIZE:
       return "The local size must divide the global size, and fit the device.";
     case CL_INVALID_GLOBAL_WORK_SIZE:

@@ -44,24 +44,33 @@ Wording word_dead_event(const Report& report, const Incident& incident) {
 }
 
 Wording word_host_incident(const Report& report, const Incident& incident) {
+  using enum trace::CommandKind;
   const Labels& labels = report.labels;
-  const bool fills = report.trace.commands[incident.command].kind != trace::CommandKind::upload;
-  const std::string_view deed = incident.kind == IncidentKind::host_freed     ? "freed"
-                                : incident.kind == IncidentKind::host_changed ? "changed"
-                                                                              : "touched";
-  const std::string bytes =
-      incident.bytes.empty() ? "" : ": " + bytes_text(incident.bytes) + " of its host memory";
-  return {
-      fmt::format("{} {} memory that {} {}{}. The host had not waited for it.",
-                  labels.at("the host", incident.site), deed, labels.command_at(incident.command),
-                  fills ? "may not have filled yet" : "may still be reading", bytes),
-      fmt::format(
-          "A non-blocking command owns its host memory until it completes, and a flush does not "
-          "wait. Wait for the event of {} first{}.",
-          labels.command(incident.command),
-          !fills && incident.kind == IncidentKind::host_changed ? ", or use other memory" : ""),
-      {incident.command},
-      {incident.site}};
+  const trace::CommandKind kind = report.trace.commands[incident.command].kind;
+  const std::string deed = fmt::format("{} {} memory that {}", labels.at("the host", incident.site),
+                                       incident.kind == IncidentKind::host_freed     ? "freed"
+                                       : incident.kind == IncidentKind::host_changed ? "changed"
+                                                                                     : "touched",
+                                       labels.command_at(incident.command));
+  Wording wording{.commands = {incident.command}, .sites = {incident.site}};
+  const bool fills = kind == download || kind == map;
+  if (!fills && kind != upload && kind != unmap) {
+    wording.fault = deed + " uses through a CL_MEM_USE_HOST_PTR buffer.";
+    wording.cure =
+        "That memory is the buffer's. Change it only while it is mapped, and free it only once the "
+        "buffer is released and its commands have ended.";
+    return wording;
+  }
+  wording.fault = fmt::format(
+      "{} {}{}. The host had not waited for it.", deed,
+      fills ? "may not have filled yet" : "may still be reading",
+      incident.bytes.empty() ? "" : ": " + bytes_text(incident.bytes) + " of its host memory");
+  wording.cure = fmt::format(
+      "A non-blocking command owns its host memory until it completes, and a flush does not wait. "
+      "Wait for the event of {} first{}.",
+      labels.command(incident.command),
+      !fills && incident.kind == IncidentKind::host_changed ? ", or use other memory" : "");
+  return wording;
 }
 
 // The first call by which the program cancels commands on purpose.

@@ -195,6 +195,12 @@ TEST_F(HostRaces, FoldWithTheIncidentsOfTheSameFault) {
   EXPECT_THAT(verdicts(), ElementsAre("host-race error"));
 }
 
+TEST_F(HostRaces, SendTheHostToAMapForMemoryThatABufferUses) {
+  incident({.kind = IncidentKind::host_changed, .command = kernel(q0, a, b), .bytes = {0, 16}});
+  EXPECT_THAT(messages(), AllOf(HasSubstr("kernel 0 uses through a CL_MEM_USE_HOST_PTR buffer"),
+                                HasSubstr("only while it is mapped")));
+}
+
 TEST_F(HostRaces, ReportAFreeAndNotTheChangeThatItCauses) {
   const CommandId up = line(10).upload(q0, a);
   incident({.kind = IncidentKind::host_changed, .command = up, .bytes = {0, 16}});
