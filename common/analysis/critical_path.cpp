@@ -13,7 +13,7 @@ Explanation explain_span(const Trace& trace, Window window) {
   const trace::Order order(trace);
   const Delays delays(trace, order, window);
   const trace::Interval extent = measure(trace, window).extent;
-  Explanation explanation{extent.length(), delays.critical_path()};
+  Explanation explanation{Labels(trace, window), extent.length(), delays.critical_path()};
 
   // Such as the maps of pinned memory, which come before the span.
   std::vector<Step>& path = explanation.path;

@@ -45,8 +45,9 @@ struct Idle {
   Delay delay;                   ///< Why `next` did not start sooner.
 };
 
-/// Why a run took as long as it did.
+/// Why a run took as long as it did. The trace must outlive it.
 struct Explanation {
+  Labels labels;
   Time span{};
   std::vector<Step> path;   ///< The chain of commands that sets the span, in the order of running.
   std::vector<Idle> idles;  ///< Of every engine that ran something, by engine and then by time.

@@ -42,7 +42,7 @@ std::string_view name(Severity severity) {
 }
 
 std::vector<Finding> find_all(const Trace& trace, Window timed, Advice advice) {
-  Report report(trace);
+  Report report(trace, timed);
   check_faults(report);
   if (worth_advice(report)) advise(report, timed);
   return report.findings(advice);

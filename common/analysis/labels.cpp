@@ -80,10 +80,12 @@ std::string size_text(std::uint64_t bytes) {
   return fmt::format("{:.{}f} {}", value, value == std::floor(value) ? 0 : 1, unit);
 }
 
-Labels::Labels(const Trace& trace) : trace_(trace) {
-  std::array<std::uint32_t, command_kinds> counts{};
+Labels::Labels(const Trace& trace, Window window) : trace_(trace), first_call_(window.first) {
+  std::array<std::uint32_t, command_kinds> untimed{};
+  std::array<std::uint32_t, command_kinds> timed{};
   numbers_.reserve(trace.commands.size());
   for (const trace::Command& command : trace.commands) {
+    auto& counts = command.call < first_call_ ? untimed : timed;
     numbers_.push_back(counts[static_cast<std::size_t>(command.kind)]++);
   }
   for (const trace::Site& site : trace.sites) sites_.push_back(site_text(site));
@@ -91,7 +93,9 @@ Labels::Labels(const Trace& trace) : trace_(trace) {
 }
 
 std::string Labels::command(CommandId id) const {
-  return fmt::format("{} {}", name(trace_.commands[id].kind), number(id));
+  const trace::Command& named = trace_.commands[id];
+  return fmt::format("{}{} {}", named.call < first_call_ ? "untimed " : "", name(named.kind),
+                     number(id));
 }
 
 const std::string& Labels::site(SiteId id) const { return id == none ? sites_.back() : sites_[id]; }

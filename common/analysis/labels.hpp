@@ -22,11 +22,12 @@ std::string size_text(std::uint64_t bytes);
 /// What messages and timelines call a trace's commands and places. The trace must outlive it.
 class Labels {
  public:
-  explicit Labels(const Trace& trace);
+  /// Numbers start again at the window, so that a bar's number is its chunk's.
+  explicit Labels(const Trace& trace, Window window = {});
 
   /// How many commands of the same kind came before this one.
   [[nodiscard]] std::uint32_t number(CommandId id) const { return numbers_[id]; }
-  /// "upload 2".
+  /// "upload 2", or "untimed upload 2" before the window.
   [[nodiscard]] std::string command(CommandId id) const;
   /// "exercise.cpp:31", or "program+0x1a2b" without debug information, or empty. A call made in
   /// a helper names its caller too: "util.hpp:12 from main.cpp:40".
@@ -45,6 +46,7 @@ class Labels {
 
  private:
   const Trace& trace_;
+  CallId first_call_;
   std::vector<std::uint32_t> numbers_;
   std::vector<std::string> sites_;  // And an empty one at the end.
 };

@@ -6,7 +6,8 @@
 
 namespace overlap::analysis {
 
-Report::Report(const Trace& checked) : trace(checked), order(checked), labels(checked) {
+Report::Report(const Trace& checked, Window timed)
+    : trace(checked), order(checked), labels(checked, timed) {
   std::map<std::string, SiteId> by_text;
   for (SiteId id = 0; id < trace.sites.size(); ++id) {
     first_alike_.push_back(by_text.try_emplace(labels.site(id), id).first->second);

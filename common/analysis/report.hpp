@@ -27,7 +27,7 @@ class Report {
   /// With the kind and the severity, what makes two occurrences the same fault.
   using Key = std::array<std::uint64_t, 3>;
 
-  explicit Report(const Trace& checked);
+  explicit Report(const Trace& checked, Window timed = {});
 
   /// Counts an occurrence. `word` returns its Wording, and is called only for the first.
   template <class Word>

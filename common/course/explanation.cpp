@@ -48,7 +48,7 @@ std::string critical_path_text(const trace::Trace& trace,
   constexpr std::size_t steps_at_each_end = 3;
   const std::vector<analysis::Step>& path = explanation.path;
   if (path.empty()) return {};
-  const analysis::Labels labels(trace);
+  const analysis::Labels& labels = explanation.labels;
   std::map<trace::CommandKind, std::pair<std::size_t, trace::Time>> totals;
   std::string steps;
   for (std::size_t i = 0; i < path.size(); ++i) {
@@ -70,7 +70,7 @@ std::string critical_path_text(const trace::Trace& trace,
   return wrap(fmt::format("Critical path: {}", fmt::join(parts, ", ")), 0) + steps;
 }
 
-std::string idle_text(const trace::Trace& trace, const analysis::Explanation& explanation) {
+std::string idle_text(const analysis::Explanation& explanation) {
   std::map<trace::Engine, IdleTotals> engines;
   for (const analysis::Idle& idle : explanation.idles) {
     IdleTotal& total =
@@ -80,7 +80,7 @@ std::string idle_text(const trace::Trace& trace, const analysis::Explanation& ex
     ++total.count;
     if (!total.longest || idle.time.length() > total.longest->time.length()) total.longest = &idle;
   }
-  const analysis::Labels labels(trace);
+  const analysis::Labels& labels = explanation.labels;
   std::string text;
   for (const auto& [engine, by_cause] : engines) {
     std::vector<IdleTotal> totals;

@@ -10,6 +10,6 @@ namespace overlap::course {
 std::string critical_path_text(const trace::Trace& trace, const analysis::Explanation& explanation);
 
 /// For each engine, how long it idled for each cause, with the longest case of each.
-std::string idle_text(const trace::Trace& trace, const analysis::Explanation& explanation);
+std::string idle_text(const analysis::Explanation& explanation);
 
 }  // namespace overlap::course

@@ -134,7 +134,7 @@ int show(const ShowRequest& request) {
   }
   const analysis::Explanation explanation = analysis::explain_span(shown->trace, shown->window);
   say(critical_path_text(shown->trace, explanation));
-  say(idle_text(shown->trace, explanation));
+  say(idle_text(explanation));
   for (const analysis::Finding& finding : shown->findings()) say('\n' + finding_text(finding));
   return 0;
 }

@@ -42,6 +42,9 @@ std::string figures_text(const TracedProcess& process) {
   const analysis::Figures& figures = process.figures;
   const analysis::Bottleneck bottleneck =
       analysis::find_bottleneck(process.trace, process.window, figures);
+  if (!process.trace.simulated() && process.trace.queues.empty()) {
+    return wrap("No queue was made. A program that asks for a GPU needs --device gpu or sim.");
+  }
   if (bottleneck.engine == trace::Engine::no_engine) return wrap("No transfer or kernel ran.");
   return wrap(fmt::format(
       "{} on {}. The span is {}, and for {:.0f}% of it two stages ran at once. The {} is the "

@@ -21,9 +21,9 @@ std::string microseconds(Time time) {
 
 class ChromeWriter {
  public:
-  ChromeWriter(const Trace& trace, const Layout& layout)
+  ChromeWriter(const Trace& trace, const Layout& layout, Window window)
       : trace_(trace),
-        labels_(trace),
+        labels_(trace, window),
         captions_(trace),
         zero_(layout.extent.start),
         places_(trace.commands.size()) {
@@ -119,7 +119,7 @@ class ChromeWriter {
 
 std::string chrome_trace(const Trace& trace, By by, Window window) {
   const Layout layout = lay_out(trace, by, window);
-  ChromeWriter writer(trace, layout);
+  ChromeWriter writer(trace, layout, window);
   for (const Row& row : layout.rows) writer.add_row(row);
   for (const Arrow& arrow : arrows(trace, layout)) writer.add_flow(arrow);
   return writer.finish();

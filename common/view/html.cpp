@@ -23,7 +23,10 @@ using nlohmann::json;
 class Report {
  public:
   Report(const Trace& trace, const HtmlOptions& options)
-      : trace_(trace), options_(options), labels_(trace), index_(trace.calls.size(), trace::none) {}
+      : trace_(trace),
+        options_(options),
+        labels_(trace, options.window),
+        index_(trace.calls.size(), trace::none) {}
 
   json gather() {
     const Layout engines = lay_out(trace_, By::engine, options_.window);

@@ -84,7 +84,7 @@ std::string_view name(Activity activity) {
 }
 
 Layout lay_out(const Trace& trace, By by, Window window) {
-  const analysis::Labels labels(trace);
+  const analysis::Labels labels(trace, window);
   std::vector<Row> rows = by == By::engine ? engine_rows() : queue_rows(trace);
   for (trace::CommandId id = 0; id < trace.commands.size(); ++id) {
     const trace::Command& command = trace.commands[id];

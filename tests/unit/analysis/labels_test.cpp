@@ -28,6 +28,17 @@ TEST(LabelText, OfASiteFallsBackOnTheBinaryAndNamesAHeadersCaller) {
   EXPECT_EQ(labels.at("the wait", trace::none), "the wait");
 }
 
+TEST(LabelText, CountsFromTheStartOfTheWindow) {
+  TraceBuilder b;
+  const QueueId queue = b.queue();
+  const Bytes slot = b.buffer(64);
+  const CommandId probe = b.upload(queue, slot);
+  const CommandId first = b.upload(queue, slot);
+  const Labels labels(b.trace, {b.trace.commands[first].call});
+  EXPECT_EQ(labels.command(probe), "untimed upload 0");
+  EXPECT_EQ(labels.command(first), "upload 0");
+}
+
 TEST(FindingJson, ReadsBackAndRefusesAnUnknownKind) {
   const Finding finding{FindingKind::possible_race, Severity::warning, "text", {1, 2}, {3}, 6};
   nlohmann::json json = finding;
