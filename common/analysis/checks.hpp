@@ -16,6 +16,7 @@ RacedTransfers check_races(Report& report);
 void check_host_incidents(Report& report, RacedTransfers explained);
 /// api-error and dead-event.
 void check_calls(Report& report);
+void check_overruns(Report& report);
 void check_leaks(Report& report);
 void check_maps(Report& report);
 /// mapped-access by declared host work.

@@ -11,6 +11,7 @@ namespace {
 void check_faults(Report& report) {
   // A failed call comes first, since the command that it lost often explains the rest.
   check_calls(report);
+  check_overruns(report);
   check_host_incidents(report, check_races(report));
   check_maps(report);
   check_mapped_pointers(report);
@@ -31,8 +32,9 @@ bool worth_advice(const Report& report) {
 
 std::string_view name(FindingKind kind) {
   static constexpr std::array<std::string_view, static_cast<std::size_t>(FindingKind::last) + 1>
-      names{"race",       "possible-race", "host-race",  "unflushed",    "api-error",
-            "dead-event", "mapped-access", "event-leak", "bad-timeline", "slow-schedule"};
+      names{"race",       "possible-race", "host-race",     "unflushed",
+            "api-error",  "dead-event",    "mapped-access", "overrun",
+            "event-leak", "bad-timeline",  "slow-schedule"};
   return names[static_cast<std::size_t>(kind)];
 }
 

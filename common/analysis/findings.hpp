@@ -18,6 +18,7 @@ enum class FindingKind : std::uint8_t {
   api_error,
   dead_event,
   mapped_access,
+  overrun,
   event_leak,
   bad_timeline,
   slow_schedule,

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "analysis/checks.hpp"
 #include "analysis/error_codes.hpp"
@@ -73,6 +74,19 @@ Wording word_host_incident(const Report& report, const Incident& incident) {
   return wording;
 }
 
+Wording word_overrun(const Report& report, const Incident& incident) {
+  const auto buffer = static_cast<trace::BufferId>(incident.code);
+  const std::uint64_t size = report.trace.buffers[buffer].size;
+  const bool before = incident.bytes.begin < size;
+  return {fmt::format(
+              "{} went {} of {}, which holds {} bytes.", report.labels.command_at(incident.command),
+              before ? "before the start" : "past the end", report.labels.buffer(buffer), size),
+          before ? "Look for an index that goes below 0 at the edge of a chunk."
+                 : "A launch's offset and size count work-items, not bytes, and a size that is "
+                   "rounded up needs a bound in the kernel.",
+          {incident.command}};
+}
+
 // The first call by which the program cancels commands on purpose.
 CallId first_cancellation(const Trace& trace) {
   const auto found = std::ranges::find_if(trace.calls, [](const trace::Call& call) {
@@ -124,6 +138,17 @@ void check_host_incidents(Report& report, RacedTransfers explained) {
                  [&] { return word_host_incident(report, incident); });
     }
     explained.merge(reported);
+  }
+}
+
+void check_overruns(Report& report) {
+  CommandId last = none;
+  for (const Incident& incident : report.trace.incidents) {
+    if (incident.kind != IncidentKind::kernel_overrun || incident.command == none) continue;
+    // A launch that leaves several buffers is one occurrence.
+    if (std::exchange(last, incident.command) == incident.command) continue;
+    report.add(FindingKind::overrun, Severity::error, {report.command_key(incident.command)},
+               [&] { return word_overrun(report, incident); });
   }
 }
 
