@@ -1,7 +1,7 @@
 // lesson: 20_early_read
 //
-// Each chunk's results land in its slot's host memory, and job.consume() copies them from there
-// into the output. The program finishes every queue before it returns, and the output is wrong.
+// Each chunk's results land in its slot's host memory, and job.consume() turns them into the
+// output. The program finishes every queue before it returns, and the output is wrong.
 //
 // Consume each chunk only when the host knows that it has arrived. Consuming is the slowest stage,
 // so keep the device working meanwhile: the span must stay within 1.4 times the floor.

@@ -1,6 +1,7 @@
 // lesson: 28_honest_benchmark
 //
-// Measure three things about uploading job.input(), from at least 100 uploads in all:
+// Measure three things about uploading job.input(), from at least 100 uploads in all, and none of
+// them from a single timing:
 //
 //   gb_s          the rate of undisturbed uploads, back to back, without profiling; to within 3%
 //   profiling_ns  what profiling adds to each of them; to within 2000 ns

@@ -19,7 +19,7 @@ struct Slot {
   cl::CommandQueue queue;
   cl::Buffer in;
   cl::Buffer out;
-  // TODO: Add pinned memory for a chunk. One of job.slot_bytes() has a quarter as many elements.
+  // TODO: Add pinned memory for a chunk. job.pinned() counts elements, and slot_bytes() bytes.
 };
 
 void exercise(lab::Job& job) {

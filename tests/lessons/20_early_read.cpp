@@ -18,6 +18,6 @@ TEST(EarlyRead, overlap) {
       .together = judge::Together::host_and_device,
       .margin = 1.4,
       .advice = "While the host waits for one chunk and consumes it, has the device been sent "
-                "enough later ones to keep its three engines busy?",
+                "enough later ones, downloads included, to keep its three engines busy?",
   });
 }

@@ -1,4 +1,5 @@
 #include <judge/judge.hpp>
+#include <trace/order.hpp>
 
 using namespace overlap;
 
@@ -16,6 +17,24 @@ judge::Elements keyed_by_first_result(const judge::Plan& plan) {
   return output;
 }
 
+// Working the key out on the host would dodge the one wait that this lesson is about.
+void expect_key_from_the_device(const judge::Run& run) {
+  const std::vector<trace::Command>& commands = run.trace.commands;
+  const trace::Order order(run.trace);
+  trace::CallId first_result = trace::none;
+  for (trace::CommandId id = 0; id < commands.size(); ++id) {
+    if (analysis::stage_of(commands[id]) != analysis::Stage::download) continue;
+    first_result = std::min(first_result, order.known(id));
+  }
+  for (const trace::CommandId id : run.commands(trace::CommandKind::kernel)) {
+    if (!run.useful[id] || commands[id].call > first_result) continue;
+    if (run.trace.launches[commands[id].launch].arguments.at(3).value == 0) continue;
+    return judge::fail(run, fmt::format("The key must come from the device, but {} was given one "
+                                        "before the host had seen any download end.",
+                                        run.label(id)));
+  }
+}
+
 }  // namespace
 
 // The host's work comes in one piece, so even a wait that leaves the device busy costs time.
@@ -25,7 +44,10 @@ judge::Lesson judge::lesson(Random& /*random*/) {
           .expected = keyed_by_first_result};
 }
 
-TEST(OverSynchronized, output) { judge::expect_output(); }
+TEST(OverSynchronized, output) {
+  judge::expect_output();
+  for (const judge::Run* run : judge::timed_runs()) expect_key_from_the_device(*run);
+}
 
 TEST(OverSynchronized, safety) { judge::expect_safe(); }
 

@@ -1,4 +1,5 @@
 #include <judge/judge.hpp>
+#include <utility>
 
 using namespace overlap;
 using namespace std::chrono_literals;
@@ -37,16 +38,57 @@ struct Errors {
   std::size_t worst = 0;
 };
 
+// The uploads of run(): each is the last of its chunk's size before a host step. The exercise may
+// make others for their stamps.
+std::vector<trace::CommandId> uploads_of_run(const judge::Run& run) {
+  const std::vector<lab::Chunk>& chunks = run.plan.job.chunks;
+  std::vector<trace::CommandId> uploads;
+  trace::CommandId last = trace::none;
+  for (const trace::Call& call : run.trace.calls) {
+    if (uploads.size() == chunks.size()) break;
+    if (call.kind == trace::CallKind::enqueue) {
+      const trace::Command& command = run.trace.commands[call.subject];
+      const bool whole = command.amount == chunks[uploads.size()].bytes();
+      if (command.kind == trace::CommandKind::upload && whole) last = call.subject;
+    } else if (call.kind == trace::CallKind::host_work && last != trace::none) {
+      uploads.push_back(std::exchange(last, trace::none));
+    }
+  }
+  return uploads;
+}
+
+// Whether the trace shows the device's clock read, twice and well apart, at moments that the host
+// knew. Times that are right without that were not measured.
+bool has_anchors(const judge::Run& run) {
+  const std::vector<trace::Call>& calls = run.trace.calls;
+  const auto reads_clock = [&](std::size_t i, int which) {
+    return i < calls.size() && calls[i].kind == trace::CallKind::read_clock &&
+           calls[i].value == which;
+  };
+  const std::vector<trace::CommandId> uploads = uploads_of_run(run);
+  std::vector<judge::Time> watched;  // Readings with one of lab::Clock beside them.
+  std::vector<judge::Time> timer_calls;
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    const bool timer = run.plan.profile.clock.host_timer && reads_clock(i, 1);
+    if (timer) timer_calls.push_back(calls[i].at);
+    const bool stamped = calls[i].kind == trace::CallKind::enqueue &&
+                         !std::binary_search(uploads.begin(), uploads.end(), calls[i].subject);
+    if (!timer && !stamped) continue;
+    if (reads_clock(i - 1, 0) || reads_clock(i + 1, 0)) watched.push_back(calls[i].at);
+  }
+  const auto apart = [](const auto& at) { return !at.empty() && at.back() - at.front() > 100us; };
+  // OpenCL's host timer keeps pace with lab::Clock, so one reading of the two together is enough.
+  return apart(watched) || (!watched.empty() && apart(timer_calls));
+}
+
 Errors errors_of(const judge::Run& run) {
-  const std::vector<trace::CommandId> uploads = run.commands(trace::CommandKind::upload);
+  const std::vector<trace::CommandId> uploads = uploads_of_run(run);
   const std::vector<double> given = run.answer("ends_ns");
   const std::size_t count = run.plan.job.chunks.size();
   const auto end = [&](std::size_t i) { return ns(run.trace.commands[uploads[i]].timing.ran.end); };
   const auto spread = static_cast<double>(run.plan.job.host_step_ns * (count - 1));
   if (uploads.size() != count || end(count - 1) - end(0) < 0.9 * spread) {
-    return {
-        "Put run() back as it was, with one upload and one host step for each chunk, and make no "
-        "other upload. A marker has stamps too."};
+    return {"Put run() back as it was, with one upload and one host step for each chunk."};
   }
   if (given.size() != count ||
       !std::all_of(given.begin(), given.end(), [](double time) { return std::isfinite(time); })) {
@@ -57,6 +99,11 @@ Errors errors_of(const judge::Run& run) {
     errors.each.push_back(given[i] - end(i));
     if (std::abs(errors.each[i]) > std::abs(errors.each[errors.worst])) errors.worst = i;
   }
+  if (std::abs(errors.each[errors.worst]) <= limit_ns(run) && !has_anchors(run)) {
+    return {
+        "The times are right, but the trace shows no two anchors that they could come from. "
+        "Read the device's clock next to lab::Clock, before the run and after it."};
+  }
   return errors;
 }
 
@@ -66,6 +113,10 @@ std::string likely_cause(const judge::Run& run, const std::vector<double>& error
                ? "That is another clock altogether. OpenCL's host timer has a zero of its own."
                : "clGetDeviceAndHostTimer fails here. Which stamp is taken during a call of yours?";
   }
+  if (!has_anchors(run)) {
+    return "The host does not see a command end. Place its stamp by two anchors: readings of the "
+           "device's clock, each between two of lab::Clock.";
+  }
   if (std::abs(errors.back() - errors.front()) > limit_ns(run)) {
     return fmt::format(
         "The error grows as time goes on, from {:.0f} ns to {:.0f} ns, so the pace is off. It "
@@ -73,7 +124,8 @@ std::string likely_cause(const judge::Run& run, const std::vector<double>& error
         errors.front(), errors.back());
   }
   return "An anchor is only as good as the gap between the two host readings around it. Is "
-         "anything in that gap that need not be, and how many tries did you choose from?";
+         "anything in that gap that need not be, was the stamp taken inside it, and how many tries "
+         "did you choose from?";
 }
 
 void expect_times(bool host_timer) {
@@ -124,7 +176,8 @@ TEST(ClockCalibration, bound) {
       judge::fail(
           *run,
           fmt::format("Your bound of {:.0f} ns does not hold: upload {} is out by {:.0f} ns. Does "
-                      "it cover half of each anchor's gap, and a tick of the device's clock?",
+                      "it cover half of each anchor's gap, and a tick of the device's clock? And "
+                      "was the stamp taken inside that gap?",
                       bound[0], errors.worst, worst));
     } else if (bound[0] > limit_ns(*run)) {
       judge::fail(*run, fmt::format("Your bound of {:.0f} ns holds, but the limit is {} ns. A "

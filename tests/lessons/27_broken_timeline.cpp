@@ -89,14 +89,65 @@ void move(Row& row, Time by) {
   row.end += by;
 }
 
+// These three break a promise by so many ticks, and one tick is no evidence.
+Timeline out_by(Timeline made, std::int64_t ticks, const std::string& what) {
+  made.why = fmt::format("{} by {} ns, and one tick is {} ns.", what, (ticks * made.tick).count(),
+                         made.tick.count());
+  if (ticks > 1) made.span.reset();
+  return made;
+}
+
 Timeline early_kernel(std::int64_t ticks, judge::Random& random) {
   Timeline made = sound(random);
   const std::size_t i = some_kernel(made, random);
   move(made.rows[i], made.rows[i - 1].end - ticks * made.tick - made.rows[i].start);
-  made.why = fmt::format(
-      "Row {} starts {} ns before row {} of the same queue ends, and one tick is {} ns.", i,
-      (ticks * made.tick).count(), i - 1, made.tick.count());
-  if (ticks > 1) made.span.reset();
+  return out_by(made, ticks, fmt::format("Row {} overlaps row {} of the same queue", i, i - 1));
+}
+
+Timeline late_submit(std::int64_t ticks, judge::Random& random) {
+  Timeline made = sound(random);
+  const std::size_t i = some_kernel(made, random);
+  made.rows[i].submit = made.rows[i].start + ticks * made.tick;
+  return out_by(made, ticks, fmt::format("Row {} starts before it was submitted,", i));
+}
+
+Timeline early_end(std::int64_t ticks, judge::Random& random) {
+  Timeline made = sound(random);
+  const std::size_t i = some_kernel(made, random);
+  made.rows[i].end = made.rows[i].start - ticks * made.tick;
+  return out_by(made, ticks, fmt::format("Row {} ends before it starts,", i));
+}
+
+// The queue that was filled first is flushed last.
+Timeline first_queue_last(judge::Random& random) {
+  Timeline made = sound(random);
+  Time last{};
+  for (Row& row : made.rows) {
+    if (row.queue == 0) move(row, made.tick * 1000);
+    last = std::max(last, row.end);
+  }
+  made.span = last - made.rows[3].start;
+  return made;
+}
+
+// Two queues may run a kernel each, and stamp both alike.
+Timeline twin_kernels(judge::Random& random) {
+  Timeline made = sound(random);
+  const auto kernel_row = made.rows.begin() + std::ptrdiff_t(some_kernel(made, random));
+  Row twin = *kernel_row;
+  twin.queue = 4;
+  made.rows.insert(kernel_row + 1, twin);
+  return made;
+}
+
+// Two commands that only begin alike are two commands, and they overlap.
+Timeline same_start(judge::Random& random) {
+  Timeline made = sound(random);
+  const std::size_t i = some_kernel(made, random);
+  made.rows[i].submit = made.rows[i - 1].submit;
+  made.rows[i].start = made.rows[i - 1].start;
+  made.why = fmt::format("Row {} starts with row {} of the same queue, and ends later.", i, i - 1);
+  made.span.reset();
   return made;
 }
 
@@ -182,9 +233,13 @@ judge::Lesson judge::lesson(Random& random) {
                 "On queue 1, row 3 starts at 5.1 ms, and row 2 does not end until 7.9 ms."})};
   const std::int64_t real = std::ssize(timelines);
   for (int round = 0; round < 3; ++round) {
-    timelines.insert(timelines.end(),
-                     {sound(random), early_kernel(1, random), early_kernel(2 + 40 * round, random),
-                      shifted_queue(random), lost_end(random), with_repeats(random)});
+    for (const auto make : {sound, first_queue_last, twin_kernels, same_start, shifted_queue,
+                            lost_end, with_repeats}) {
+      timelines.push_back(make(random));
+    }
+    for (const auto make : {early_kernel, late_submit, early_end}) {
+      timelines.insert(timelines.end(), {make(1, random), make(2 + 40 * round, random)});
+    }
   }
   for (std::int64_t i = std::ssize(timelines) - 1; i > real; --i) {
     std::swap(timelines[i], timelines[random.integer(real, i)]);

@@ -1,5 +1,8 @@
 #include <judge/judge.hpp>
-#include <trace/error.hpp>
+#include <map>
+#include <model/clock.hpp>
+#include <set>
+#include <trace/order.hpp>
 
 using namespace overlap;
 using namespace std::chrono_literals;
@@ -14,10 +17,26 @@ double bytes_of(const judge::Plan& plan) {
   return static_cast<double>(plan.job.input_count * sizeof(lab::Element));
 }
 
-// The rates follow from the size, so that each cost has the same weight in a job of any size.
+// Whether each hundred commands hold two outliers. Under a seed that bunches them, even
+// a sound median fails now and then.
+bool is_even(const model::Profile& device) {
+  for (std::uint64_t first = 0; first < 600; first += 100) {
+    int outliers = 0;
+    for (std::uint64_t id = first; id < first + 100; ++id) {
+      if (model::chance(device.seed, model::Draw::outlier, id) < device.outlier_chance) ++outliers;
+    }
+    if (outliers != 2) return false;
+  }
+  return true;
+}
+
+// The rates follow from the size, so that each cost has the same weight in a job of any size. A
+// larger one would only make hundreds of uploads slow to simulate.
 void draw_device(judge::Plan& plan, judge::Random& random) {
-  if (plan.job.input_count < lab::page_elements)
-    throw Error("lesson 28 needs at least 1024 elements");
+  lab::Description& job = plan.job;
+  job.input_count = job.output_count =
+      std::clamp<std::size_t>(job.input_count, lab::page_elements, judge::mebibyte);
+  job.chunks = lab::split(job.input_count, job.input_count, 0);
   model::Profile& device = plan.profile;
   device.description = "a cold, noisy device";
   device.upload = bytes_of(plan) / random.real(80e3, 110e3);
@@ -30,7 +49,9 @@ void draw_device(judge::Plan& plan, judge::Random& random) {
   device.warm_up = judge::Time(random.integer(1'000'000, 2'000'000));
   device.outlier_chance = 0.02;
   device.outlier_delay = judge::Time(random.integer(900'000, 1'500'000));
-  device.seed = random.integer(1, 1'000'000'000);
+  do {
+    device.seed = random.integer(1, 1'000'000'000);
+  } while (!is_even(device));
 }
 
 double steady_ns(const judge::Plan& plan) {
@@ -43,14 +64,66 @@ double given(const judge::Run& run, const std::string& name) {
   return answer.empty() ? 0 : answer.front();
 }
 
+// The times that the exercise can have taken. A sample is the uploads that it saw end between two
+// readings of lab::Clock, or one upload with stamps of its own.
+struct Samples {
+  std::size_t plain = 0;
+  std::size_t profiled = 0;
+  std::size_t new_buffer = 0;
+  std::size_t long_batches = 0;  // Those that are likelier than not to hold an outlier.
+};
+
+Samples samples_of(const judge::Run& run) {
+  const trace::Trace& trace = run.trace;
+  std::vector<trace::CallId> readings;
+  for (trace::CallId id = 0; id < trace.calls.size(); ++id) {
+    if (trace.calls[id].kind == trace::CallKind::read_clock) readings.push_back(id);
+  }
+  struct Sample {
+    std::size_t uploads = 0;
+    bool profiled = false;
+    bool new_buffer = false;
+  };
+  std::map<trace::CallId, Sample> samples;  // By the call that ends or makes each.
+  std::set<trace::BufferId> used;
+  const trace::Order order(trace);
+  for (const trace::CommandId id : run.commands(trace::CommandKind::upload)) {
+    const trace::Command& upload = trace.commands[id];
+    const bool profiled = trace.queues[upload.queue].profiling;
+    bool new_buffer = false;
+    for (const trace::Access& access : upload.accesses) {
+      if (access.writes) new_buffer = used.insert(access.buffer).second;
+    }
+    const bool stamped = profiled && upload.event_taken;
+    const auto stop = std::upper_bound(readings.begin(), readings.end(), order.known(id));
+    if (!stamped && (stop == readings.begin() || stop == readings.end())) continue;
+    Sample& sample = samples[stamped ? upload.call : *stop];
+    ++sample.uploads;
+    sample.profiled |= profiled;
+    sample.new_buffer |= new_buffer && used.size() > 1;  // The first also wakes the device.
+  }
+  Samples counts;
+  for (const auto& entry : samples) {
+    ++(entry.second.profiled ? counts.profiled : counts.plain);
+    if (entry.second.new_buffer) ++counts.new_buffer;
+    if (entry.second.uploads > 34) ++counts.long_batches;
+  }
+  return counts;
+}
+
+// `samples` counts those of `what`, without which the figure was not measured.
 void expect_figure(const judge::Run& run, const std::string& name, double truth, double tolerance,
-                   const std::string& advice) {
+                   const std::string& advice, std::size_t samples, const char* what) {
   if (const std::size_t uploads = run.figures.upload.commands; uploads < least_uploads) {
     return judge::fail(
         run, fmt::format("A figure from {} uploads is right only by luck. Make at least {}.",
                          uploads, least_uploads));
   }
   judge::expect_answer(run, name, truth, tolerance, advice);
+  if (samples >= 2) return;
+  judge::fail(run, fmt::format("The answer \"{}\" rests on {} of {}. Any one may be delayed, so "
+                               "take several, with lab::Clock or with stamps.",
+                               name, samples == 0 ? "no timing" : "a single timing", what));
 }
 
 }  // namespace
@@ -70,25 +143,31 @@ TEST(HonestBenchmark, rate) {
   for (const judge::Run* run : judge::timed_runs()) {
     const model::Profile& device = run->plan.profile;
     const double extra = bytes_of(run->plan) / given(*run, "gb_s") - steady_ns(run->plan);
+    const Samples samples = samples_of(*run);
     const char* advice =
         "Is a cold start or a delayed upload in the samples that you keep? The longer a batch, the "
         "likelier it holds one.";
-    if (extra < ns(device.profiling_cost + device.wake_cost) + 2000)
+    if (extra < ns(device.profiling_cost + device.wake_cost) + 2000 && samples.long_batches < 2)
       advice = "Is the cost of profiling in it?";
     if (extra < ns(device.wake_cost) + 2000)
       advice = "A sample includes one wait. Over how many uploads is that spread?";
     if (extra < 0)
       advice = "That is faster than the link. Does the clock stop before the uploads have ended?";
     const double truth = bytes_of(run->plan) / steady_ns(run->plan);
-    expect_figure(*run, "gb_s", truth, 0.03 * truth, advice);
+    expect_figure(*run, "gb_s", truth, 0.03 * truth, advice, samples.plain + samples.profiled,
+                  "uploads");
   }
 }
 
 TEST(HonestBenchmark, profiling) {
   for (const judge::Run* run : judge::timed_runs()) {
-    expect_figure(*run, "profiling_ns", ns(run->plan.profile.profiling_cost), 2000,
-                  "Subtract two measurements that differ in nothing but the queue, and have no "
-                  "delayed upload in them.");
+    const Samples samples = samples_of(*run);
+    expect_figure(
+        *run, "profiling_ns", ns(run->plan.profile.profiling_cost), 2000,
+        "Subtract two measurements that differ in nothing but the queue, and have no "
+        "delayed upload in them.",
+        std::min(samples.plain, samples.profiled),
+        samples.plain < samples.profiled ? "uploads without profiling" : "uploads with profiling");
   }
 }
 
@@ -100,6 +179,7 @@ TEST(HonestBenchmark, first_use) {
                   cold ? "The program's first upload also wakes a cold device, and any one upload "
                          "may be delayed."
                        : "A buffer is new only once, so each sample needs another. Compare it with "
-                         "one upload into a used buffer.");
+                         "one upload into a used buffer.",
+                  samples_of(*run).new_buffer, "a new buffer on a warm device");
   }
 }

@@ -2,6 +2,29 @@
 
 using namespace overlap;
 
+namespace {
+
+// The first of the lesson's three points that the run misses.
+std::string advice(const judge::Run& run) {
+  if (run.figures.host_work_hidden < run.figures.host_work * 3 / 4) {
+    return "Much of the host's work is done while the device is idle. When a kernel starts, has "
+           "the host already mapped the memory that it will work on meanwhile? Or can a kernel, "
+           "from any queue, get ahead of the map?";
+  }
+  if (run.figures.download.bytes > run.plan.work.download_bytes) {
+    return "The maps fetch more bytes than the output has. Does one of them fetch old input, only "
+           "for the host to overwrite it?";
+  }
+  if (run.figures.upload_and_kernel < run.figures.upload.busy / 2) {
+    return "The uploads run between kernels, although they could run beside them. Which command "
+           "carries an upload, and what is ahead of it on its queue?";
+  }
+  return "The compute engine has gaps. Can a kernel, from any queue, get ahead of a map that the "
+         "host is about to need?";
+}
+
+}  // namespace
+
 // A map takes its turn on the compute engine. The host's two steps and an upload fit behind a
 // kernel.
 judge::Lesson judge::lesson(Random& /*random*/) {
@@ -37,9 +60,6 @@ TEST(MapUnmap, overlap) {
   judge::expect_overlap({
       .together = judge::Together::host_and_device,
       .margin = 1.33,
-      .advice =
-          "When a kernel starts, has the host already mapped the memory that it will work "
-          "on meanwhile? Or can a kernel from another queue get ahead of the map? Check too that "
-          "uploads run beside kernels, and that no map fetches bytes only to be overwritten.",
+      .advice = advice(judge::main_run()),
   });
 }

@@ -58,9 +58,9 @@ void expect_driven_by_callbacks(const judge::Run& run) {
   for (const trace::CommandId id : run.commands(trace::CommandKind::kernel)) {
     if (!run.useful[id] || inside[order.freed(id)] || ++others <= slot_count) continue;
     return judge::fail(
-        fmt::format("Callbacks must send all but the first {} chunks, but {} was not "
-                    "started from one.",
-                    slot_count, run.label(id)));
+        run, fmt::format("Callbacks must send all but the first {} chunks, but {} was not "
+                         "started from one.",
+                         slot_count, run.label(id)));
   }
 }
 
@@ -74,10 +74,11 @@ void expect_chunks_accounted_for(const judge::Run& run) {
     if (std::equal(&right[chunk.first], &right[chunk.first] + chunk.count,
                    &run.output[chunk.first]))
       continue;
-    return judge::fail(run,
-                       fmt::format("Chunk {} depends on no failed chunk, and yet its results are "
-                                   "missing or wrong.",
-                                   chunk.index));
+    return judge::fail(
+        run, fmt::format("Chunk {} depends on no failed chunk, and yet its results are "
+                         "missing or wrong. Does the main thread wait until every slot has "
+                         "stopped? A finish covers only what has been enqueued so far.",
+                         chunk.index));
   }
   judge::expect_answer(
       run, "delivered", delivered, 0,
@@ -110,7 +111,9 @@ TEST(Callbacks, safety) { judge::expect_safe(); }
 
 TEST(Callbacks, callbacks) {
   for (const judge::Run* run : judge::all_runs()) expect_prompt_callbacks(*run);
-  if (judge::job_done(judge::main_run())) expect_driven_by_callbacks(judge::main_run());
+  for (const judge::Run* run : judge::timed_runs()) {
+    if (judge::job_done(*run)) expect_driven_by_callbacks(*run);
+  }
 }
 
 TEST(Callbacks, delivery) {

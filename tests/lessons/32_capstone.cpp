@@ -51,6 +51,16 @@ void explain_seam(const judge::Run& run) {
                   row, row + 2));
 }
 
+// A schedule may miss the margin by its tiles' size alone, whatever its device asks for.
+std::string advice(const judge::Run& run, const char* about_the_device) {
+  const std::uint64_t tiles = run.figures.download.commands;
+  if (tiles < 100) return about_the_device;
+  return fmt::format(
+      "There are {} tiles, and each pays for its halo, its latencies and the host's "
+      "calls. Try fewer.",
+      tiles);
+}
+
 }  // namespace
 
 // The second and third devices are drawn from the seed, so no answer can be fitted to them.
@@ -94,28 +104,40 @@ TEST(Capstone, memory) {
 constexpr double margin = 1.45;
 
 TEST(Capstone, overlap) {
-  judge::expect_overlap(judge::main_run(),
-                        {.together = judge::Together::transfer_and_kernel,
-                         .margin = margin,
-                         .advice = "The image is in pageable memory, as in lesson 31. Is every "
-                                   "engine fed, and are there enough tiles to hide the first "
-                                   "and the last?",
-                         .margin_elsewhere = judge::staged_margin_elsewhere});
+  const judge::Run& run = judge::main_run();
+  judge::expect_overlap(
+      run, {.together = judge::Together::transfer_and_kernel,
+            .margin = margin,
+            .advice = advice(run,
+                             "The image is in pageable memory, as in lesson 31. Is every engine "
+                             "fed, and are there enough tiles to hide the first and the last?"),
+            .margin_elsewhere = judge::staged_margin_elsewhere});
 }
 
 TEST(Capstone, one_engine) {
-  judge::expect_overlap(judge::run_named("one engine"),
-                        {.together = judge::Together::transfer_and_kernel,
-                         .margin = margin,
-                         .advice = "This device's one copy engine takes transfers in the order "
-                                   "that you enqueued them, as in lesson 10. What is an upload "
-                                   "stuck behind?"});
+  const judge::Run& run = judge::run_named("one engine");
+  judge::expect_overlap(
+      run,
+      {.together = judge::Together::transfer_and_kernel,
+       .margin = margin,
+       .advice =
+           run.figures.upload.pageable_bytes > 0
+               ? "The image is in pageable memory here too, so stage it first."
+               : advice(
+                     run,
+                     "This device's one copy engine takes transfers in the order "
+                     "that you enqueued them, as in lesson 10. What is an upload stuck behind?")});
 }
 
 TEST(Capstone, already_pinned) {
-  judge::expect_overlap(judge::run_named("pinned"),
-                        {.together = judge::Together::transfer_and_kernel,
-                         .margin = margin,
-                         .advice = "Here job.parameter<bool>(\"pinned\") is true. The link can "
-                                   "reach the image where it lies, and a copy only costs time."});
+  const judge::Run& run = judge::run_named("pinned");
+  judge::expect_overlap(
+      run, {.together = judge::Together::transfer_and_kernel,
+            .margin = margin,
+            .advice = run.figures.host_work > judge::Time{}
+                          ? "Here job.parameter<bool>(\"pinned\") is true. The link can reach the "
+                            "image where it lies, and a copy only costs time."
+                          : advice(run,
+                                   "Is every engine fed, and are there enough tiles to hide the "
+                                   "first and the last?")});
 }

@@ -1,5 +1,5 @@
 // lesson: 28_honest_benchmark
-// expect: fails rate profiling saying "delayed"
+// expect: fails rate saying "delayed"
 //
 // Batches so long that nearly every one holds a delayed upload.
 
