@@ -34,6 +34,15 @@ std::vector<const Run*> runs_on_any_device() {
   return runs;
 }
 
+/// A margin parts right schedules from wrong ones only at the size that it was chosen for.
+const Run& at_own_size(const Run& run) {
+  if (!run.plan.resized) return run;
+  const std::vector<const Run*> runs = all_runs();
+  return **std::find_if(runs.begin(), runs.end(), [&](const Run* other) {
+    return other->plan.name == run.plan.name && !other->plan.resized;
+  });
+}
+
 template <class Predicate>
 void expect_no_finding(Predicate forbidden) {
   for (const Run* run : runs_on_any_device()) {
@@ -102,15 +111,16 @@ void expect_overlap(const Overlap& wanted) {
 }
 
 void expect_overlap(const Run& run, const Overlap& wanted) {
-  if (!job_done(run)) return;
-  Judgement judgement = judge_overlap(run, wanted);
+  const Run& judged = wanted.best ? run : at_own_size(run);
+  if (!job_done(run) || !job_done(judged)) return;
+  Judgement judgement = judge_overlap(judged, wanted);
   if (judgement.verdict == Verdict::failed) current_session().blame_schedule(run);
   const Run* elsewhere = current_session().elsewhere();
   if (elsewhere != nullptr && &run == &main_run() && !wanted.best) {
     judgement = judge_overlap_elsewhere(*elsewhere, wanted, judgement);
     if (judgement.may_be_noise) current_session().doubt_elsewhere();
   }
-  give({judgement.verdict, run.about(judgement.message)});
+  give({judgement.verdict, judged.about(judgement.message)});
 }
 
 void expect_queues(unsigned at_most) {

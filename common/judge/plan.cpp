@@ -159,6 +159,12 @@ std::vector<Plan> Planner::plans() const {
     if (plans.size() == 1 || !added.where.empty()) continue;
     added.where = fmt::format("In the run '{}' ({})", added.name, added.profile.description);
   }
+  for (std::size_t i = 0; i < lesson_.runs.size(); ++i) {
+    if (!plans[i].resized) continue;
+    Plan own = plan(lesson_.runs[i], declared_size(lesson_.runs[i]));
+    own.where = i == 0 ? "At the lesson's own size" : plans[i].where + ", at the lesson's own size";
+    plans.push_back(std::move(own));
+  }
   if (lesson_.small_runs && lesson_.has_output) {
     for (Plan& small : small_plans()) plans.push_back(std::move(small));
   }
@@ -191,7 +197,8 @@ Plan Planner::requested_plan(const Setting& setting, std::size_t scale) const {
   Plan result = plan(setting, {asked.elements * scale, asked.chunks});
   const std::size_t chunks = std::clamp<std::size_t>(divide_up(asked.elements, lab::page_elements),
                                                      1, std::max<std::size_t>(asked.chunks, 1));
-  if (asked.elements != own.elements || asked.chunks != own.chunks) {
+  result.resized = asked.elements != own.elements || asked.chunks != own.chunks;
+  if (result.resized) {
     result.leeway = std::max(1.0, pipeline_overhead(asked.elements, chunks, result) /
                                       pipeline_overhead(own.elements, own.chunks, result));
   }

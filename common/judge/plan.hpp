@@ -42,7 +42,9 @@ struct Plan {
   model::Work work;
   /// More that the job needs, whose results reach the output only through the host's variables.
   model::Work side_work;
-  /// Widens the margins when a request makes the chunks fewer or smaller than the lesson's own.
+  /// A request changed its size. Another run, of the same name, has the lesson's own.
+  bool resized = false;
+  /// Widens the margins on another device when that makes the chunks fewer or smaller.
   double leeway = 1;
   std::vector<model::KernelDeclaration> declarations;  ///< Of `job.kernels`.
 
@@ -66,7 +68,7 @@ class Planner {
   [[nodiscard]] const Lesson& lesson() const { return lesson_; }
   [[nodiscard]] std::string kernel_source(const std::string& name) const;
 
-  /// The main run, the lesson's other runs, and then the small ones.
+  /// The main run, the lesson's other runs, the resized ones at their own size, and the small ones.
   [[nodiscard]] std::vector<Plan> plans() const;
   /// The main run on another device, with its size multiplied by `scale`.
   [[nodiscard]] Plan main_plan_on(const model::Profile& profile, std::size_t scale) const;

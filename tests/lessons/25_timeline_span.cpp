@@ -1,29 +1,24 @@
 #include <judge/judge.hpp>
-#include <trace/error.hpp>
 
 using namespace overlap;
 using namespace std::chrono_literals;
 
 namespace {
 
-constexpr std::size_t own_chunks = 12;
-
 double ns(judge::Time time) { return static_cast<double>(time.count()); }
 
 // Uneven kernels keep the timeline from having a formula.
 void vary_the_kernels(judge::Plan& plan, judge::Random& random) {
-  if (plan.job.chunks.size() != own_chunks) {
-    throw Error("lesson 25 needs a job that can be cut into its own 12 chunks");
-  }
   for (lab::Chunk& chunk : plan.job.chunks) chunk.rounds = plan.rounds_for(random.real(0.5, 1.8));
 }
 
-// Whether the timeline still has all that makes the figures hard.
-bool is_tangled(const judge::Run& run) {
+// Whether the timeline lacks any of what makes the figures hard. A job of another size may.
+bool is_altered(const judge::Run& run) {
   const analysis::Figures& figures = run.figures;
-  if (figures.all_three == 0ns || figures.host_work == figures.host_work_hidden) return false;
-  return run.trace.commands.front().timing.ran.start > figures.extent.start &&
-         run.trace.commands.back().timing.ran.end < figures.extent.end;
+  if (run.plan.resized) return false;
+  return figures.all_three == 0ns || figures.host_work == figures.host_work_hidden ||
+         run.trace.commands.front().timing.ran.start == figures.extent.start ||
+         run.trace.commands.back().timing.ran.end == figures.extent.end;
 }
 
 // What the usual slips would give, so that a message can name the slip.
@@ -34,14 +29,15 @@ struct Slip {
 
 void expect_figure(const judge::Run& run, const std::string& name, double truth,
                    const std::vector<Slip>& slips, std::string advice) {
-  if (!is_tangled(run))
+  if (is_altered(run)) {
     return judge::fail(run, "This figure counts only for the pipeline as it was.");
-  const double tolerance = 0.001 * truth;
+  }
+  constexpr double precision = 0.001;
   const std::vector<double> given = run.answer(name);
   for (const Slip& slip : slips) {
-    if (given.size() == 1 && std::abs(given[0] - slip.value) <= tolerance) advice = slip.advice;
+    if (given.size() == 1 && std::abs(given[0] / slip.value - 1) <= precision) advice = slip.advice;
   }
-  judge::expect_answer(run, name, truth, tolerance, advice);
+  judge::expect_answer(run, name, truth, precision * truth, advice);
 }
 
 }  // namespace
@@ -53,7 +49,7 @@ judge::Lesson judge::lesson(Random& random) {
   other.duplex = random.real(8.5, 9.5);
   other.clock.offset = std::chrono::hours(random.integer(50, 500));
   return {.stages = {.kernel = 1, .host = 0.25},
-          .chunks = own_chunks,
+          .chunks = 12,
           .runs = {{}, {.name = "other", .profile = other}},
           .small_runs = false,
           .shape = vary_the_kernels};
@@ -65,7 +61,7 @@ TEST(TimelineSpan, safety) { judge::expect_safe(); }
 
 TEST(TimelineSpan, pipeline) {
   for (const judge::Run* run : judge::timed_runs()) {
-    if (!judge::job_done(*run) || is_tangled(*run)) continue;
+    if (!judge::job_done(*run) || !is_altered(*run)) continue;
     judge::fail(*run,
                 "The commands no longer run as they did in the starter. Put run() back as it was: "
                 "the task is to measure it.");
@@ -106,7 +102,8 @@ TEST(TimelineSpan, overlap_time) {
     const std::string once = "A moment in which three commands ran still counts only once.";
     expect_figure(*run, "overlap_ns", ns(did.overlapped),
                   {{ns(did.overlapped + did.all_three), once},
-                   {ns(did.overlapped + 2 * did.all_three), once}},
+                   {ns(did.overlapped + 2 * did.all_three), once},
+                   {ns(did.overlapped - did.all_three), "Three commands are at least two."}},
                   "At each moment, how many commands have started and not yet ended?");
   }
 }
@@ -117,9 +114,15 @@ TEST(TimelineSpan, rate) {
     const analysis::Figures& did = run->figures;
     const auto bytes = static_cast<double>(did.upload.bytes + did.download.bytes);
     const judge::Time lengths = did.upload.busy + did.download.busy;
-    expect_figure(*run, "link_gb_s", bytes / ns(lengths - did.upload_and_download),
+    const double rate = bytes / ns(lengths - did.upload_and_download);
+    const std::string unit = "Only the unit is off. A GB/s is one byte a nanosecond.";
+    expect_figure(*run, "link_gb_s", rate,
                   {{bytes / ns(did.span), "The link was not in use for the whole span."},
-                   {bytes / ns(lengths), "Time in which both directions ran is counted twice."}},
+                   {bytes / ns(did.device_busy), "Kernels do not use the link."},
+                   {bytes / ns(lengths), "Time in which both directions ran is counted twice."},
+                   {rate * 1e9, unit},
+                   {rate / 1e9, unit},
+                   {rate * 1e9 / (1 << 30), unit}},
                   "Divide by the time in which an upload or a download ran, or both.");
   }
 }

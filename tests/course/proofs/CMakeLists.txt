@@ -24,3 +24,19 @@ set_tests_properties(
   lesson.26_clock_calibration.seeds
   PROPERTIES LABELS "lesson;26_clock_calibration"
              ENVIRONMENT "OVERLAP_WORKSPACE=${CMAKE_CURRENT_BINARY_DIR}/seeds")
+
+# In a job this small, a wrong schedule is hardly slower than a right one.
+add_test(NAME lesson.21_host_reuse.resized
+         COMMAND overlap check --file tests/answers/21_host_reuse/blocking_upload.cpp --set elements=100000
+         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+set_tests_properties(lesson.21_host_reuse.resized
+                     PROPERTIES LABELS "lesson;21_host_reuse" PASS_REGULAR_EXPRESSION "overlap FAILED")
+
+# Left to chance, this seed puts an outlier in most of the solution's batches. Taken at its word,
+# this size outlasts the time limit.
+add_test(NAME lesson.28_honest_benchmark.seed
+         COMMAND overlap check 28 --solution --seed 318 --set elements=16000000)
+set_tests_properties(
+  lesson.28_honest_benchmark.seed
+  PROPERTIES LABELS "lesson;28_honest_benchmark"
+             ENVIRONMENT "OVERLAP_WORKSPACE=${CMAKE_CURRENT_BINARY_DIR}/seeds")

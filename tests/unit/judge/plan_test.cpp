@@ -66,6 +66,16 @@ TEST(Planner, ARequestReplacesParametersAndWidensTheMarginForFewerChunks) {
   EXPECT_EQ(planner_of(lesson).plans().front().leeway, 1);
 }
 
+TEST(Planner, AResizedRunIsAlsoMadeAtItsOwnSize) {
+  const Lesson lesson{.elements = mebibyte, .small_runs = false};
+  const std::vector<Plan> plans = planner_of(lesson, {{"chunks", 2}}).plans();
+  ASSERT_EQ(plans.size(), 2);
+  EXPECT_TRUE(plans[0].resized);
+  EXPECT_FALSE(plans[1].resized);
+  EXPECT_EQ(plans[1].job.chunks.size(), lesson.chunks);
+  EXPECT_EQ(planner_of(lesson, {{"chunks", 32}}).plans().size(), 1);
+}
+
 TEST(Planner, SmallerChunksWidenTheMarginMoreWhereTheHostHasWork) {
   const auto leeway = [](double host) {
     return planner_of({.stages = {.host = host}}, {{"chunks", 200}}).plans().front().leeway;
