@@ -18,6 +18,8 @@ inline constexpr double staged_margin_elsewhere = 2.5;
 
 /// The most host memory that the exercise itself kept pinned at once, its set-up included.
 inline std::uint64_t peak_pinned(const trace::Trace& trace) {
+  // Job::pinned adds up to two pages, which the exercise did not ask for.
+  constexpr std::uint64_t padding = 2 * lab::page_elements * sizeof(lab::Element);
   std::map<trace::BufferId, std::uint64_t> sizes;
   std::uint64_t held = 0;
   std::uint64_t peak = 0;
@@ -29,7 +31,7 @@ inline std::uint64_t peak_pinned(const trace::Trace& trace) {
       held -= std::exchange(sizes[call.subject], 0);
     } else if (call.kind == trace::CallKind::create_buffer && in_exercise &&
                trace.buffers[call.subject].backing != trace::Backing::device) {
-      held += sizes[call.subject] = trace.buffers[call.subject].size;
+      held += sizes[call.subject] = std::max(trace.buffers[call.subject].size, padding) - padding;
       peak = std::max(peak, held);
     }
   }
@@ -42,7 +44,8 @@ inline void expect_pinned_within(const Run& run, std::uint64_t limit) {
   if (!job_done(run) || pinned <= limit) return;
   fail(run,
        fmt::format("The exercise pins {}, and this lesson allows {}. Pinning takes longer than "
-                   "the transfer that it speeds up, so pin a few slots and use each many times.",
+                   "the transfer that it speeds up, so pin a few slots and use each many times. "
+                   "job.pinned() counts elements, not bytes.",
                    analysis::size_text(pinned), analysis::size_text(limit)));
 }
 

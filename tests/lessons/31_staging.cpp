@@ -36,9 +36,8 @@ TEST(Staging, ring) {
           run.label(id)));
     }
   }
-  // Eight slots each way, and the pages that the lab adds to each.
-  constexpr std::size_t spans = 16;
-  judge::expect_pinned_within(run, spans * (run.plan.job.slot_bytes() + (16 << 10)));
+  constexpr std::size_t spans = 16;  // Eight slots each way.
+  judge::expect_pinned_within(run, spans * run.plan.job.slot_bytes());
   if (bytes_through_lab_copy(run) < run.plan.work.upload_bytes + run.plan.work.download_bytes) {
     judge::fail(
         "Not all of the input and the output went through lab::copy. On a real host, a "
