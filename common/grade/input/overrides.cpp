@@ -16,7 +16,12 @@ std::string overridden_lesson(const Assignment& assignment, const std::string& n
   if (lower_case(name) == whole_assignment) return whole_assignment;
   std::vector<course::Lesson> lessons;
   for (const Task& task : assignment.tasks) lessons.push_back(task.lesson);
-  return course::find_lesson(lessons, name).id;
+  try {
+    return course::find_lesson(lessons, name).id;
+  } catch (const Error&) {
+    throw Error(fmt::format("{} has no such lesson: name one of its own, or {}", assignment.name,
+                            whole_assignment));
+  }
 }
 
 }  // namespace

@@ -124,7 +124,7 @@ TEST_F(Gradebooks, AnOverrideThatDecidesNothingIsAnError) {
   put("class/ada/a.cpp", exercise("01_first"));
   for (const auto& fault :
        std::map<std::string, std::string>{{"eve,1,5,", "no student"},
-                                          {"ada,10,5,", "unknown lesson"},
+                                          {"ada,10,5,", "hw has no such lesson"},
                                           {"ada,1,five,", "needs a score"},
                                           {"ada,1,,c.cpp", "files are: a.cpp"},
                                           {"ada,1,5,\nada,01,6,", "earlier row"},
