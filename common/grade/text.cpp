@@ -58,12 +58,6 @@ std::string plain_line(std::string_view bytes) { return view::printable(plain_te
 
 std::string markup(std::string_view bytes) { return view::escape_html(plain_text(bytes)); }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
-
 std::vector<std::string> words_of(std::string_view name) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::UnicodeString characters =

@@ -6,10 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "course/text.hpp"
+
 /// Running a class: hand-outs, submissions, the sandbox and grades.
 namespace overlap::grade {
 
 namespace fs = std::filesystem;
+using course::lower_case;
 
 /// UTF-8 with every line ending as LF, so that a file is the same however it was saved.
 std::string clean_text(std::string_view bytes, const std::string& encoding = "UTF-8");
@@ -26,9 +29,6 @@ std::string plain_line(std::string_view bytes);
 
 /// Plain text for an HTML or XML element or attribute.
 std::string markup(std::string_view bytes);
-
-/// Of ASCII alone, so the length stays.
-std::string lower_case(std::string_view text);
 
 /// The runs of letters and digits, without case or accents: "O'Neil, Zoë" gives o, neil and zoe.
 std::vector<std::string> words_of(std::string_view name);

@@ -59,7 +59,21 @@ void add_private_kernels(const course::Lesson& lesson, Files& files) {
   }
 }
 
+/// A private lesson's edited exercise may be its new starter, or its author's attempt.
+void require_one_starter(const course::Lesson& lesson) {
+  const fs::path exercise = lesson.folder() / "exercise.cpp";
+  if (!fs::exists(exercise) || fs::equivalent(lesson.root, process::installation().data) ||
+      clean_text(read_file(exercise)) == clean_text(read_file(lesson.starter()))) {
+    return;
+  }
+  throw Error(
+      fmt::format("{} differs from the .starter.cpp beside it, which students get: copy "
+                  "it over that, or reset the lesson",
+                  course::short_path(exercise)));
+}
+
 void add_lesson(const course::Lesson& lesson, Files& files) {
+  require_one_starter(lesson);
   const std::string folder = "lessons/" + lesson.id;
   Files own;
   add_files(lesson.folder(), folder, own);

@@ -63,9 +63,10 @@ void check_lessons(const CourseFile& course, const fs::path& submission, const f
 }  // namespace
 
 int export_gradescope(const Assignment& assignment, const fs::path& zip) {
+  if (!is_zip(zip)) throw Error("--out must end in .zip");
   std::set<std::string> solutions;
   for (const Task& task : assignment.tasks) {
-    if (!fs::exists(task.lesson.solution())) throw Error(task.lesson.id + " has no solution here");
+    static_cast<void>(task.lesson.require_solution());
     solutions.insert(task.lesson.id);
   }
   Files files = course_tree({assignment}, solutions, Seeds::kept);

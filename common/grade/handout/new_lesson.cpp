@@ -71,8 +71,10 @@ int new_lesson(const std::string& name, const fs::path& course_file) {
     settings["private_lessons"] = "private";
     write_file(path, settings.dump(2) + '\n');
   }
-  fmt::print("It works as it is. After each edit, prove it with: {}\n",
-             course::command_line("test " + id.substr(0, 2)));
+  fmt::print(
+      "It works as it is. Copy each edit of exercise.cpp to .starter.cpp, and prove the\nlesson "
+      "with: {}\n",
+      course::command_line("test " + id.substr(0, 2)));
   return 0;
 }
 
