@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstring>
 #include <string>
 #include <type_traits>
 
@@ -20,16 +21,19 @@ struct FileHeader {
 /// Extends a seal over more bytes.
 inline std::uint64_t extend_seal(std::uint64_t seal, std::string_view bytes) {
   auto sum = static_cast<std::uint32_t>(seal >> 32);
-  const auto at = [bytes](std::size_t i) -> std::uint32_t {
-    return static_cast<unsigned char>(bytes[i]);
-  };
   std::size_t i = 0;
-  // Four steps at a time, so that each need not wait for the one before.
-  for (; i + 4 <= bytes.size(); i += 4) {
-    sum = sum * (33 * 33 * 33 * 33) + at(i) * (33 * 33 * 33) + at(i + 1) * (33 * 33) +
-          at(i + 2) * 33 + at(i + 3);
+  // Eight steps at a time: neighbouring bytes are summed in place, and then neighbouring pairs.
+  for (std::uint64_t x = 0; i + sizeof x <= bytes.size(); i += sizeof x) {
+    constexpr std::uint64_t even_bytes = 0x00FF'00FF'00FF'00FF;
+    constexpr std::uint64_t even_pairs = 0x0000'FFFF'0000'FFFF;
+    constexpr std::uint32_t four_steps = 33 * 33 * 33 * 33;
+    std::memcpy(&x, bytes.data() + i, sizeof x);
+    x = (x & even_bytes) * 33 + (x >> 8 & even_bytes);
+    x = (x & even_pairs) * 33 * 33 + (x >> 16 & even_pairs);
+    sum = (sum * four_steps + static_cast<std::uint32_t>(x)) * four_steps +
+          static_cast<std::uint32_t>(x >> 32);
   }
-  for (; i < bytes.size(); ++i) sum = sum * 33 + at(i);
+  for (; i < bytes.size(); ++i) sum = sum * 33 + static_cast<unsigned char>(bytes[i]);
   return std::uint64_t{sum} << 32 | static_cast<std::uint32_t>(seal + bytes.size());
 }
 

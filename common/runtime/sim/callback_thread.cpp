@@ -1,10 +1,6 @@
 #include "runtime/sim/callback_thread.hpp"
 
-#include <unistd.h>
-
 #include <thread>
-
-#include "runtime/sim/thread_state.hpp"
 
 namespace overlap::runtime {
 namespace {
@@ -12,8 +8,7 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr milliseconds tick{1};
-// Processor time without a call, after which the program is taken to be spinning.
-constexpr milliseconds first_spin{300};
+// What replaces spin_time once the program has been seen to spin.
 constexpr milliseconds later_spin{5};
 // Silence after which the program is taken to be waiting for work that it never flushed.
 constexpr milliseconds forgotten_flush{1000};
@@ -29,12 +24,12 @@ void CallbackThread::wake() {
 // The look is taken without the lock, or a thread that wants the lock would seem asleep.
 bool CallbackThread::still_and_asleep(Lock& lock, pid_t thread) {
   const std::uint64_t before = activity_;
-  return unlocked(lock, [&] { return is_asleep(thread); }) && activity_ == before && working_ == 0;
+  return unlocked(lock, [&] { return state_of(thread).asleep; }) && activity_ == before && working_ == 0;
 }
 
 void CallbackThread::run_due(Lock& lock) {
-  if (!started_ || gettid() == own_thread_) return;
-  last_caller_ = gettid();
+  if (!started_ || is_calling()) return;
+  last_caller_ = this_thread();
   if (!due_.empty()) wake_.notify_one();
   while ((running_ || !due_.empty()) && !stalled_) await_callbacks(lock);
 }
@@ -46,14 +41,14 @@ void CallbackThread::await_callbacks(Lock& lock) {
   for (int naps = 0;
        !done_.wait_for(lock, tick, [&] { return activity_ != before || stalled_; });) {
     naps = running_ && still_and_asleep(lock, own_thread_) ? naps + 1 : 0;
-    const bool spins = running_ && working_ == 0 && process_time() - used > first_spin;
+    const bool spins = running_ && working_ == 0 && process_time() - used > spin_time;
     if (activity_ == before && (naps == 3 || spins)) stalled_ = true;
   }
 }
 
 void CallbackThread::run() {
   Lock lock(mutex_);
-  own_thread_ = gettid();
+  own_thread_ = this_thread();
   for (;;) {
     wake_.wait(lock, [this] { return !due_.empty() || owner_.has_waiting_callbacks(); });
     if (due_.empty()) {
@@ -80,7 +75,7 @@ void CallbackThread::watch(Lock& lock) {
     const bool asleep = still_and_asleep(lock, last_caller_);
     if (stirred()) return;
     if (working_ > 0) continue;
-    if (!asleep && process_time() - used < (spins_ ? later_spin : first_spin)) continue;
+    if (!asleep && process_time() - used < (spins_ ? later_spin : spin_time)) continue;
     spins_ = spins_ || !asleep;
     owner_.advance(std::chrono::steady_clock::now() - silent_since > forgotten_flush);
   }

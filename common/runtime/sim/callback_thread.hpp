@@ -1,12 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <condition_variable>
 #include <deque>
 #include <functional>
 
 #include "runtime/record/recorder.hpp"
+#include "runtime/sim/thread_state.hpp"
 
 namespace overlap::runtime {
 
@@ -28,11 +27,13 @@ class CallbackThread {
   void wake();
   void add(std::function<void(Lock&)> callback) { due_.push_back(std::move(callback)); }
   [[nodiscard]] bool has_due() const { return !due_.empty(); }
+  /// Whether this is the thread that makes the present call.
+  [[nodiscard]] bool is_calling() const { return this_thread() == own_thread_; }
   void note_call() { ++activity_; }
   /// Returns when the callbacks that are due have run, or one of them is itself waiting.
   void run_due(Lock& lock);
 
-  /// Declared host work is not silence, however long it takes.
+  /// Declared host work is not silence, however long it takes, nor is a look at other threads.
   void begin_work() { ++working_; }
   void end_work() { --working_; }
 

@@ -128,19 +128,30 @@ bool holds_only_poison(trace::ByteRange bytes) {
 
 // A sanitizer built into the runtime has to own the allocator.
 #ifndef OVERLAP_SANITIZED
-extern "C" void free(void* block) noexcept {
-  using Free = void (*)(void*);
-  static std::atomic<Free> next{nullptr};
+namespace {
+
+std::atomic<void (*)(void*)> next_free{nullptr};
+
+[[gnu::noinline]] void free_with_care(void* block) {
   thread_local bool looking_up __attribute__((tls_model("initial-exec"))) = false;
   if (block == nullptr) return;
   if (const auto trap = overlap::runtime::current_trap.load(std::memory_order_relaxed)) {
     const auto address = reinterpret_cast<std::uintptr_t>(block);
     trap({address, address + malloc_usable_size(block)}, true);
   }
-  if (next.load(std::memory_order_relaxed) == nullptr) {
+  if (next_free == nullptr) {
     if (std::exchange(looking_up, true)) return;  // dlsym may free its last message.
-    next = reinterpret_cast<Free>(dlsym(RTLD_NEXT, "free"));
+    next_free = reinterpret_cast<void (*)(void*)>(dlsym(RTLD_NEXT, "free"));
   }
-  next.load(std::memory_order_relaxed)(block);
+  next_free.load()(block);
+}
+
+}  // namespace
+
+// A driver frees many times for each command, so the usual way through is kept short.
+extern "C" void free(void* block) noexcept {
+  const auto next = next_free.load(std::memory_order_relaxed);
+  const bool watched = overlap::runtime::current_trap.load(std::memory_order_relaxed) != nullptr;
+  (next != nullptr && !watched ? next : free_with_care)(block);
 }
 #endif

@@ -66,17 +66,53 @@ cl_int Simulator::wait(Lock& lock, std::span<const trace::CommandId> ids,
 }
 
 void Simulator::block_until_ended(Lock& lock, std::span<const trace::CommandId> ids) {
-  model::Device& device = machine_.device();
   settle(lock);
-  for (const trace::CommandId id : ids) {
-    while (device.status(id) > CL_COMPLETE) {
-      if (device.step()) {
-        settle(lock);
-      } else {
-        changed_.wait(lock);  // Only a user event, set by another thread, can help.
-      }
-    }
+  for (const trace::CommandId id : ids) sleep(lock, {.command = id});
+}
+
+bool Simulator::may_wake(const Sleeper& sleeper) const {
+  return sleeper.command != trace::none ? machine_.device().status(sleeper.command) <= CL_COMPLETE
+                                        : now() >= sleeper.until;
+}
+
+void Simulator::sleep(Lock& lock, Sleeper sleeper) {
+  // The other threads wait for a callback, so it cannot take turns with them.
+  while (callbacks_.is_calling() && !may_wake(sleeper)) move_on(lock, sleeper.until);
+  if (may_wake(sleeper)) return;
+  const auto place = sleepers_.insert(sleepers_.end(), sleeper);
+  threads_.begin_wait();
+  while (!may_wake(sleeper)) take_turn(lock);
+  threads_.end_wait();
+  sleepers_.erase(place);
+  changed_.notify_all();
+}
+
+// Time moves only when no thread has anything to do at the present time.
+void Simulator::take_turn(Lock& lock) {
+  const auto someone_may_wake = [this] {
+    return std::ranges::any_of(sleepers_, [this](const Sleeper& one) { return may_wake(one); });
+  };
+  const auto limit = [this] { return std::ranges::min(sleepers_, {}, &Sleeper::until).until; };
+  if (looking_ || someone_may_wake() || (machine_.device().idle() && limit() == trace::Time::max())) {
+    return changed_.wait(lock);
   }
+  looking_ = true;
+  callbacks_.begin_work();
+  const bool rest = threads_.others_rest(lock);
+  callbacks_.end_work();
+  callbacks_.run_due(lock);
+  looking_ = false;
+  if (rest && !someone_may_wake()) move_on(lock, limit());
+}
+
+void Simulator::move_on(Lock& lock, trace::Time limit) {
+  model::Device& device = machine_.device();
+  if (!device.step(limit)) {
+    // Only a user event, set by another thread, can help.
+    if (limit == trace::Time::max()) return changed_.wait(lock);
+    device.advance_to(limit);
+  }
+  settle(lock);
 }
 
 cl_int Simulator::set_user_event(Lock& /*lock*/, EventHandle event, cl_int status) {
@@ -101,8 +137,7 @@ void Simulator::work(Lock& lock, const trace::HostWork& work, const WorkOrder& o
     unlocked(lock, [&] { order.run(order.argument); });
     callbacks_.end_work();
   }
-  while (machine_.device().step(until)) settle(lock);
-  machine_.device().advance_to(until);
+  sleep(lock, {.until = until});
 }
 
 Backend::Poll Simulator::poll(Lock& /*lock*/, EventHandle event) {
@@ -184,6 +219,7 @@ void Simulator::settle(Lock& lock) {
   changed_.notify_all();
   // A host that only polls in vain is as silent as one that sleeps.
   if (!std::exchange(polled_in_vain_, false)) callbacks_.note_call();
+  if (!callbacks_.is_calling()) threads_.note_call();
   callbacks_.run_due(lock);
 }
 

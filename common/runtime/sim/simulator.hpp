@@ -1,10 +1,12 @@
 #pragma once
 
+#include <list>
 #include <map>
 
 #include "model/machine.hpp"
 #include "runtime/sim/callback_thread.hpp"
 #include "runtime/sim/executor.hpp"
+#include "runtime/sim/host_threads.hpp"
 
 namespace overlap::runtime {
 
@@ -49,6 +51,16 @@ class Simulator final : public Backend {
     Callback callback;
   };
 
+  // A thread that waits for a command to end, or for the clock to reach a time.
+  struct Sleeper {
+    trace::CommandId command = trace::none;
+    trace::Time until = trace::Time::max();
+  };
+
+  [[nodiscard]] bool may_wake(const Sleeper& sleeper) const;
+  void sleep(Lock& lock, Sleeper sleeper);
+  void take_turn(Lock& lock);
+  void move_on(Lock& lock, trace::Time limit);
   void catch_up();
   void make_due(trace::CommandId id);
   void block_until_ended(Lock& lock, std::span<const trace::CommandId> ids);
@@ -60,6 +72,9 @@ class Simulator final : public Backend {
   model::Machine machine_;
   Executor executor_;
   CallbackThread callbacks_;
+  HostThreads threads_;
+  std::list<Sleeper> sleepers_;
+  bool looking_ = false;  // One of them is looking at the other threads.
   std::multimap<trace::CommandId, Waiting> waiting_;
   std::set<trace::CommandId> awaited_early_;  // Those with a callback for a status before the end.
   std::condition_variable changed_;

@@ -4,11 +4,23 @@
 
 #include "trace/trace.hpp"
 
+/// What Linux says of this process's threads. None of it depends on the machine's load.
 namespace overlap::runtime {
 
-/// Whether a thread of this process is waiting or gone. One that only lacks a core is neither, so
-/// the answer does not depend on the machine's load.
-bool is_asleep(pid_t thread);
+/// Processor time after which a thread that has not waited is taken to be spinning.
+inline constexpr std::chrono::milliseconds spin_time{300};
+
+struct ThreadState {
+  bool gone = true;
+  bool asleep = true;  ///< Waiting or gone. One that only lacks a core is neither.
+  trace::Time used{};
+};
+ThreadState state_of(pid_t thread);
+
+pid_t this_thread();
+std::vector<pid_t> all_threads();
+/// Changes with the number of threads, and is quick to ask for.
+std::uint64_t thread_census();
 
 /// The processor time that all threads have used.
 trace::Time process_time();
