@@ -24,7 +24,8 @@ void CallbackThread::wake() {
 // The look is taken without the lock, or a thread that wants the lock would seem asleep.
 bool CallbackThread::still_and_asleep(Lock& lock, pid_t thread) {
   const std::uint64_t before = activity_;
-  return unlocked(lock, [&] { return state_of(thread).asleep; }) && activity_ == before && working_ == 0;
+  return unlocked(lock, [&] { return state_of(thread).asleep; }) && activity_ == before &&
+         working_ == 0;
 }
 
 void CallbackThread::run_due(Lock& lock) {

@@ -93,7 +93,8 @@ void Simulator::take_turn(Lock& lock) {
     return std::ranges::any_of(sleepers_, [this](const Sleeper& one) { return may_wake(one); });
   };
   const auto limit = [this] { return std::ranges::min(sleepers_, {}, &Sleeper::until).until; };
-  if (looking_ || someone_may_wake() || (machine_.device().idle() && limit() == trace::Time::max())) {
+  if (looking_ || someone_may_wake() ||
+      (machine_.device().idle() && limit() == trace::Time::max())) {
     return changed_.wait(lock);
   }
   looking_ = true;
