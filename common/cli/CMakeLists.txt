@@ -8,7 +8,7 @@ file(GLOB families CONFIGURE_DEPENDS *.cpp)
 list(FILTER families EXCLUDE REGEX "(/commands|/completion|_main)\\.cpp$")
 add_executable(overlap ${families})
 set_target_properties(overlap PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(overlap PRIVATE overlap_cli overlap_study)
+target_link_libraries(overlap PRIVATE overlap_cli overlap_inspect overlap_study)
 target_compile_options(overlap PRIVATE -O0)
 
 # All that `check` needs. As one target, Make builds its parts side by side.

@@ -1,10 +1,10 @@
 #include "cli/families.hpp"
-#include "course/show_command.hpp"
+#include "inspect/show_command.hpp"
 
 namespace overlap::cli {
 
 void add_show(Commands& commands) {
-  static course::ShowRequest request;
+  static inspect::ShowRequest request;
   commands.add("show", "Draw a timeline, and say why each engine idled")
       .option("what", request.subject, "A lesson or a trace file; by default, the last `trace`")
       .flag("--solution", request.solution, "Show the lesson's solution instead of your file")
@@ -19,7 +19,7 @@ void add_show(Commands& commands) {
       .option("--svg", request.svg, "Write the timeline as a picture")
       .writes({".svg", "<svg"})
       .footer("Example: overlap show 07 --by queue --on one_engine_fifo")
-      .runs([] { return course::show(request); });
+      .runs([] { return inspect::show(request); });
 }
 
 }  // namespace overlap::cli

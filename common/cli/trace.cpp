@@ -1,10 +1,10 @@
 #include "cli/families.hpp"
-#include "course/trace_command.hpp"
+#include "inspect/trace_command.hpp"
 
 namespace overlap::cli {
 
 void add_trace(Commands& commands) {
-  static course::TraceRequest request;
+  static inspect::TraceRequest request;
   commands.add("trace", "Check any OpenCL program")
       .option("program", request.program, "The program; put -- first if it takes options")
       .option("--device", request.device, "sim (default), sim:PROFILE, gpu, cpu or an index")
@@ -14,7 +14,7 @@ void add_trace(Commands& commands) {
       .writes(trace_file)
       .footer("Example: overlap trace --device gpu -- ./my_program --its-option")
       .after_dashes(request.program)
-      .runs([] { return course::trace_program(request); });
+      .runs([] { return inspect::trace_program(request); });
 }
 
 }  // namespace overlap::cli

@@ -36,7 +36,7 @@ install(FILES "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/runtime/liboverlap_runtime.so"
         DESTINATION lib/overlap/runtime)
 
 install(DIRECTORY common DESTINATION ${data} FILES_MATCHING PATTERN *.hpp PATTERN *.cu
-        PATTERN *.json REGEX "/common/(cli|cmake|launcher|grade|book|study|completion)$" EXCLUDE)
+        PATTERN *.json REGEX "/common/(cli|cmake|launcher|grade|book|study|inspect|completion)$" EXCLUDE)
 install(DIRECTORY common/grade/templates DESTINATION ${data}/common/grade)
 install(DIRECTORY common/completion DESTINATION ${data}/common)
 install(DIRECTORY kernels solutions DESTINATION ${data} OPTIONAL)

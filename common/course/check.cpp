@@ -144,7 +144,8 @@ LessonResult run_judge(const Lesson& lesson, const fs::path& program, const judg
 
 /// A run that cannot write its output or its kernel crashes, through no fault of the exercise.
 void require_room(const fs::path& folder) {
-  const std::uintmax_t available = fs::space(folder).available;
+  std::error_code missing;
+  const std::uintmax_t available = fs::space(folder, missing).available;
   if (available >= room_for_runs) return;
   throw Error(
       fmt::format("a run failed, and the disk of {} has only {} MiB left: free {} MiB there",
@@ -181,6 +182,7 @@ LessonResult check(const Lesson& lesson, const fs::path& source, const CheckOpti
   }
   if (result.outcome.ending != judge::Ending::returned && options.sandbox.empty()) {
     require_room(scratch.path().parent_path());
+    require_room(kernel_cache_of(options));
   }
   result.seed = options.seed;
   result.source = std::move(text);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "analysis/findings_json.hpp"
 #include "course/stored.hpp"
@@ -46,31 +45,6 @@ std::string report_json(std::span<const LessonResult> results) {
   nlohmann::json lessons = nlohmann::json::array();
   for (const LessonResult& result : results) lessons.push_back(lesson_entry(result));
   return stored_text(report_format, {{"lessons", lessons}});
-}
-
-std::string report_json(const TracedRun& run) {
-  nlohmann::json processes = nlohmann::json::array();
-  nlohmann::json findings = nlohmann::json::array();
-  std::set<std::string> unseen;
-  for (const TracedProcess& process : run.processes) {
-    for (const analysis::Finding& finding : process.findings) {
-      findings.push_back(finding);
-      findings.back()["process"] = processes.size();
-    }
-    unseen.insert(process.trace.unseen.begin(), process.trace.unseen.end());
-    processes.push_back({{"span_ns", process.figures.span.count()},
-                         {"commands", process.trace.commands.size()},
-                         {"ended", process.trace.ended}});
-  }
-  const TracedProcess& busiest = run.processes.front();
-  return stored_text(report_format, {{"passed", run.passed()},
-                                     {"program", process::describe(run.ending)},
-                                     {"simulated", busiest.trace.simulated()},
-                                     {"device", busiest.trace.device},
-                                     {"span_ns", busiest.figures.span.count()},
-                                     {"findings", findings},
-                                     {"unseen", unseen},
-                                     {"processes", processes}});
 }
 
 void clear_report(const std::filesystem::path& path) {

@@ -65,7 +65,8 @@ std::vector<Lesson> Workspace::lessons() const {
 
 Workspace find_workspace() {
   const char* named = std::getenv(workspace_variable);
-  if (named != nullptr && *named != '\0') return {std::filesystem::absolute(named)};
+  if (named != nullptr && *named != '\0')
+    return {std::filesystem::weakly_canonical(std::filesystem::absolute(named))};
   const process::Installation& installation = process::installation();
   const std::filesystem::path here = std::filesystem::current_path();
   for (Workspace above{here}; above.root.has_relative_path();

@@ -99,7 +99,7 @@ std::string try_the_workspace() {
   if (!workspace.found) return "there is none here; " + typed("init DIR") + " makes one";
   load_progress(workspace);
   write_file(process::ScratchFolder(workspace.root).path() / "probe", "probe");
-  return shown(workspace.root / "lessons") + " holds your exercises";
+  return "your exercises are in " + unbroken((workspace.root / "lessons").native());
 }
 
 }  // namespace

@@ -124,8 +124,9 @@ std::string next_step(const Course& course, const LessonResult& result) {
     return what_to_mend(course.workspace, lesson, result) + way_back(course.workspace, lesson);
   }
   if (entry_for(load_progress(course.workspace), lesson).passed) return way_on(course);
-  return wrap(fmt::format("Next: {} makes it count, on the lesson's own device and job",
-                          typed("check " + lesson.number())));
+  return wrap(fmt::format(
+      "Next: {} {}", typed("check " + lesson.number()),
+      result.passed() ? "makes it count towards your progress" : "grades it on the simulated GPU"));
 }
 
 std::string try_to_record(const Workspace& workspace, const Lesson& lesson,

@@ -45,10 +45,18 @@ TEST_F(Check, TakesAPathOnlyToTheFileThatItGrades) {
 
 TEST_F(Check, DoesNotBlameTheExerciseForAFullDisk) {
   if (!type("unshare -Urm true").succeeded()) GTEST_SKIP() << "it needs user namespaces";
-  // The disk has room for the job's input, and not for its output as well.
-  EXPECT_TRUE(is_refusal(type(R"(overlap check 7 --solution; export work=$BUILT/cache/work
-    unshare -Urm sh -c 'mount -t tmpfs -o size=12m small "$work"; overlap check 7 --solution')"),
-                         "left"));
+  const auto check_with = [&](const std::string& size) {
+    return type(R"(export work=$BUILT/cache/work; mkdir -p "$work"; unshare -Urm sh -c '
+      mount -t tmpfs -o size=)" +
+                size + R"( small "$work"; overlap check 7')");
+  };
+  // There is room for the job's input, and not for its output as well.
+  solve("07");
+  EXPECT_TRUE(is_refusal(check_with("12m"), "left"));
+  EXPECT_EQ(check_with("100m").code, 0);
+  // This is how a driver ends that cannot write a kernel.
+  write_exercise("07", "#include <lab/lab.hpp>\nvoid exercise(lab::Job&) { std::abort(); }\n");
+  EXPECT_TRUE(is_refusal(check_with("100m"), "MiB left"));
 }
 
 TEST_F(Check, GivesOneVerdictUnderLoad) {

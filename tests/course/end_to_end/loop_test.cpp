@@ -63,6 +63,9 @@ TEST_F(Loop, WorksInAWorkspaceThatInitMade) {
   EXPECT_TRUE(
       type("cd 'a new one'; ln -sf moved overlap; overlap init . && test -x overlap").succeeded());
 
+  EXPECT_THAT(type("cd 'a new one/lessons'; OVERLAP_WORKSPACE=.. overlap reset 1").output,
+              testing::StartsWith("01_serial/exercise.cpp is"));
+
   write_file(made.marker(), R"({"format": 99})");
   EXPECT_TRUE(
       is_refusal(type("cd 'a new one'; OVERLAP_WORKSPACE= overlap list"), "workspace.json"));

@@ -1,4 +1,4 @@
-#include "course/traced_run.hpp"
+#include "inspect/traced_run.hpp"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,10 @@
 #include "course/verdict.hpp"
 #include "view/terminal.hpp"
 
-namespace overlap::course {
+namespace overlap::inspect {
+
+using namespace course;
+
 namespace {
 
 constexpr std::size_t most_findings_a_process = 20;
@@ -145,4 +148,4 @@ std::string run_text(const TracedRun& run, bool colour) {
   return text;
 }
 
-}  // namespace overlap::course
+}  // namespace overlap::inspect

@@ -1,4 +1,4 @@
-#include "course/trace_command.hpp"
+#include "inspect/trace_command.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 #include "analysis/staging.hpp"
 #include "course/report.hpp"
 #include "course/text.hpp"
-#include "course/traced_run.hpp"
 #include "course/workspace.hpp"
+#include "inspect/traced_run.hpp"
 #include "process/recording.hpp"
 #include "process/scratch.hpp"
 #include "process/sites.hpp"
@@ -17,7 +17,10 @@
 #include "trace/files.hpp"
 #include "trace/trace_file.hpp"
 
-namespace overlap::course {
+namespace overlap::inspect {
+
+using namespace course;
+
 namespace {
 
 std::vector<TracedProcess> analyse(const std::filesystem::path& folder, int program_id) {
@@ -94,4 +97,4 @@ int trace_program(const TraceRequest& request) {
   return run.passed() ? 0 : run.failed() ? 1 : 3;
 }
 
-}  // namespace overlap::course
+}  // namespace overlap::inspect

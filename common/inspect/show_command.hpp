@@ -4,12 +4,12 @@
 
 #include "course/check.hpp"
 
-namespace overlap::course {
+namespace overlap::inspect {
 
 struct ShowRequest {
   std::string subject;  ///< A lesson or a trace file; empty for what `trace` last recorded.
   bool solution = false;
-  CheckOptions options;
+  course::CheckOptions options;
   std::string by = "engine";
   std::string on;  ///< A profile to replay on.
   std::string html;
@@ -20,4 +20,4 @@ struct ShowRequest {
 /// `overlap show`. It judges nothing, so it returns 0, or 1 if a lesson left nothing to show.
 int show(const ShowRequest& request);
 
-}  // namespace overlap::course
+}  // namespace overlap::inspect

@@ -1,4 +1,4 @@
-#include "course/explanation.hpp"
+#include "inspect/explanation.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,10 @@
 
 #include "course/text.hpp"
 
-namespace overlap::course {
+namespace overlap::inspect {
+
+using namespace course;
+
 namespace {
 
 using analysis::time_text;
@@ -96,4 +99,4 @@ std::string idle_text(const analysis::Explanation& explanation) {
   return text;
 }
 
-}  // namespace overlap::course
+}  // namespace overlap::inspect

@@ -4,7 +4,7 @@
 
 #include "analysis/critical_path.hpp"
 
-namespace overlap::course {
+namespace overlap::inspect {
 
 /// The chain of commands that sets the span: its totals, then its first and last steps.
 std::string critical_path_text(const trace::Trace& trace, const analysis::Explanation& explanation);
@@ -12,4 +12,4 @@ std::string critical_path_text(const trace::Trace& trace, const analysis::Explan
 /// For each engine, how long it idled for each cause, with the longest case of each.
 std::string idle_text(const analysis::Explanation& explanation);
 
-}  // namespace overlap::course
+}  // namespace overlap::inspect

@@ -1,14 +1,14 @@
-#include "course/show_command.hpp"
+#include "inspect/show_command.hpp"
 
 #include <fmt/format.h>
 
 #include "analysis/figures.hpp"
 #include "analysis/labels.hpp"
 #include "analysis/staging.hpp"
-#include "course/explanation.hpp"
 #include "course/text.hpp"
 #include "course/verdict.hpp"
 #include "course/workspace.hpp"
+#include "inspect/explanation.hpp"
 #include "model/replay.hpp"
 #include "process/recording.hpp"
 #include "trace/error.hpp"
@@ -19,7 +19,10 @@
 #include "view/svg.hpp"
 #include "view/terminal.hpp"
 
-namespace overlap::course {
+namespace overlap::inspect {
+
+using namespace course;
+
 namespace {
 
 struct Shown {
@@ -139,4 +142,4 @@ int show(const ShowRequest& request) {
   return 0;
 }
 
-}  // namespace overlap::course
+}  // namespace overlap::inspect

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace overlap::course {
+namespace overlap::inspect {
 
 struct TraceRequest {
   std::vector<std::string> program;
@@ -16,4 +16,4 @@ struct TraceRequest {
 /// the program was cut short. Throws Error if no OpenCL call was intercepted.
 int trace_program(const TraceRequest& request);
 
-}  // namespace overlap::course
+}  // namespace overlap::inspect

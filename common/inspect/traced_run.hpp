@@ -7,7 +7,7 @@
 #include "analysis/findings.hpp"
 #include "process/child.hpp"
 
-namespace overlap::course {
+namespace overlap::inspect {
 
 struct TracedProcess {
   trace::Trace trace;
@@ -30,5 +30,7 @@ struct TracedRun {
 
 /// The report for the terminal.
 std::string run_text(const TracedRun& run, bool colour);
+/// What `trace --report` writes.
+std::string report_json(const TracedRun& run);
 
-}  // namespace overlap::course
+}  // namespace overlap::inspect
