@@ -4,18 +4,18 @@ namespace overlap::analysis {
 namespace {
 
 class PipelineWriter : public TraceBuilder {
-  using enum Pipeline::Queues;
+  using Queues = Pipeline::Queues;
 
  public:
   explicit PipelineWriter(const Pipeline& pipeline)
       : p_(pipeline),
         size_((48 << 20) / p_.chunks),
         slots_(p_.one_upload ? p_.chunks : p_.slots),
-        queues_(p_.queues == one_a_chunk ? static_cast<QueueId>(p_.chunks) : 3),
+        queues_(p_.queues == Queues::one_a_chunk ? static_cast<QueueId>(p_.chunks) : 3),
         in_(line(2).buffer(size_ * slots_)),
         out_(line(3).buffer(size_ * slots_)) {
     trace.profile = "{}";  // So that a replay keeps the kernels' declared costs.
-    for (QueueId q = 0; q < queues_; ++q) line(1).queue(p_.queues == out_of_order);
+    for (QueueId q = 0; q < queues_; ++q) line(1).queue(p_.queues == Queues::out_of_order);
     for (std::uint64_t chunk = 0; chunk < p_.chunks; ++chunk) add_chunk(chunk);
     for (QueueId q = 0; p_.flushes_at_end && q < queues_; ++q) line(20).flush(q);
     for (QueueId q = 0; q < queues_; ++q) line(21).finish(q);
@@ -23,8 +23,9 @@ class PipelineWriter : public TraceBuilder {
 
  private:
   [[nodiscard]] QueueId queue_for(std::uint64_t chunk, QueueId stage) const {
-    if (p_.queues == by_stage) return stage;
-    return p_.queues == one || p_.queues == out_of_order ? 0 : QueueId(chunk % queues_);
+    if (p_.queues == Queues::by_stage) return stage;
+    return p_.queues == Queues::one || p_.queues == Queues::out_of_order ? 0
+                                                                         : QueueId(chunk % queues_);
   }
 
   CommandId moved(CommandId id) {
@@ -63,11 +64,10 @@ class PipelineWriter : public TraceBuilder {
   }
 
   void await(CommandId id) {
-    using enum Pipeline::Waits;
-    if (p_.waits == blocking) block(id);
-    if (p_.waits == finishing) line(13).finish(trace.commands[id].queue);
-    if (p_.waits == callback) TraceBuilder::callback(id);
-    if (p_.waits != polling) return;
+    if (p_.waits == Pipeline::Waits::blocking) block(id);
+    if (p_.waits == Pipeline::Waits::finishing) line(13).finish(trace.commands[id].queue);
+    if (p_.waits == Pipeline::Waits::callback) callback(id);
+    if (p_.waits != Pipeline::Waits::polling) return;
     line(13).poll(id, trace::status::submitted);
     poll(id, trace::status::complete);
   }
