@@ -1,20 +1,9 @@
 #include <judge/judge.hpp>
-#include <trace/error.hpp>
 
 using namespace overlap;
 using namespace std::chrono_literals;
 
 namespace {
-
-constexpr std::size_t own_elements = 8 * judge::mebibyte;
-constexpr std::size_t own_chunks = 64;
-
-// With other chunks, either no batch would come within the margin or any would.
-void refuse_other_sizes(judge::Plan& plan, judge::Random& /*random*/) {
-  if (!plan.timed) return;
-  if (plan.job.input_count == own_elements && plan.job.chunks.size() == own_chunks) return;
-  throw Error("lesson 16's margin suits only its own chunks, so 'elements' and 'chunks' are fixed");
-}
 
 // What the student needs to work out a batch.
 std::string costs(const judge::Plan& plan) {
@@ -33,11 +22,7 @@ std::string costs(const judge::Plan& plan) {
 // The host prepares the input as it goes, so flushing too seldom is as slow as flushing too often.
 judge::Lesson judge::lesson(Random& /*random*/) {
   const model::Profile dear{.description = "a flush costs 20 us", .flush_cost = 20us};
-  return {.stages = {.kernel = 2, .prepare = 1},
-          .elements = own_elements,
-          .chunks = own_chunks,
-          .runs = {{.profile = dear}},
-          .shape = refuse_other_sizes};
+  return {.stages = {.kernel = 2, .prepare = 1}, .chunks = 64, .runs = {{.profile = dear}}};
 }
 
 TEST(FlushCost, output) { judge::expect_output(); }
@@ -46,7 +31,9 @@ TEST(FlushCost, safety) { judge::expect_safe(); }
 
 // Batches of 8 or 16 chunks come to 1.2 times the floor, a single batch to 1.7, and 64 to 3.4.
 TEST(FlushCost, overlap) {
-  const judge::Run& run = judge::main_run();
+  // A resized job is judged at the lesson's own size, so the advice must be about that run.
+  const judge::Run& main = judge::main_run();
+  const judge::Run& run = main.plan.resized ? *judge::timed_runs().back() : main;
   judge::expect_overlap({
       .together = judge::Together::host_and_device,
       .margin = 1.33,
