@@ -31,7 +31,7 @@ bool is_hand_out(const fs::path& folder) { return fs::exists(folder / manifest_f
 
 Manifest load_manifest(const fs::path& folder) {
   if (!is_hand_out(folder)) return {};
-  const auto manifest = load_versioned<Manifest>(folder / manifest_file, "/files");
+  auto manifest = load_versioned<Manifest>(folder / manifest_file, "/files");
   for (const auto& entry : manifest) {
     if (leaves_its_folder(entry.first)) {
       throw Error(plain_line(entry.first) + " points outside the hand-out");
