@@ -61,7 +61,9 @@ saves() {
   wait
 }
 
+# Without a `prepare`, one untimed run warms the caches.
 runs() {
+  [[ ${prepare:-} ]] || quietly eval "$1" || return
   local run start=${EPOCHREALTIME/./}
   for ((run = 0; run < ${most:-5} && ${EPOCHREALTIME/./} - start < 2000000; ++run)); do
     once "$1" || return
@@ -131,33 +133,32 @@ slowest_lesson() {
 }
 
 time_the_lessons() {
-  local warm='overlap check 19' change='edit lessons/19_*/exercise.cpp' slowest
+  local slowest
   most=1 routes=installed prepare='rm -rf ../kernels' row check 'all 32, with no cache' 'overlap check'
   most=1 prepare='[[ $route == installed ]] || overlap check --solution; edit lessons/*/*.cpp' \
     row check 'all 32, each edited' 'overlap check'
-  row check 'all 32, unchanged' 'overlap check'
-  prepare=$warm row check 'lesson 19, unchanged' "$warm"
-  prepare=$change row check 'lesson 19, edited' "$warm"
-  prepare=$warm row check 'lesson 19 in 1,500 chunks' "fails $warm --set chunks=1500"
+  prepare=: row check 'all 32, unchanged' 'overlap check'
+  row check 'lesson 19, unchanged' 'overlap check 19'
+  prepare='edit lessons/19_*/*.cpp' row check 'lesson 19, edited' 'overlap check 19'
+  row check 'lesson 19 in 1,500 chunks' 'fails overlap check 19 --set chunks=1500'
   if wanted watch 'save to verdict'; then
     slowest=$(slowest_lesson)
     sampler=saves row watch "save to verdict, the slowest lesson (${slowest%%_*})" "$slowest"
   fi
-  prepare='rm -f .overlap/progress.json' row overlap 'the next lesson, unchanged' overlap
+  prepare='overlap check 1; rm .overlap/progress.json' row overlap 'the next lesson, unchanged' overlap
   row list '32 lessons' 'overlap list'
   row list '99 lessons' 'OVERLAP_WORKSPACE=../large overlap list'
   row hint 'lesson 19' 'overlap hint 19'
   row skip 'lesson 19' 'overlap skip 19'
   prepare='edit lessons/23_*/*.cpp' row reset 'lesson 23' 'overlap reset 23'
   row solution 'lesson 23' 'overlap solution 23 --anyway'
-  prepare='overlap debug 19 -- -batch' most=1 row debug 'lesson 19, to its end' \
-    'overlap debug 19 -- -batch -ex continue'
+  row debug 'lesson 19, to its end' 'overlap debug 19 -- -batch -ex continue'
   row show 'lesson 19' 'overlap show 19'
 }
 
 time_the_tools() {
   local large='[[ -e ../large.trace ]] || overlap trace --save ../large.trace ../ring 10007'
-  prepare='overlap trace ../ring 1' most=3 row trace '39 commands' 'overlap trace ../ring 13'
+  row trace '39 commands' 'overlap trace ../ring 13'
   row trace '30,021 commands' 'overlap trace --save ../large.trace ../ring 10007'
   prepare=$large row show '30,021 commands' 'overlap show ../large.trace'
   prepare=$large row 'show --html' '30,021 commands' 'overlap show ../large.trace --html page.html'
@@ -165,8 +166,7 @@ time_the_tools() {
   prepare='rm -rf ../new' row init '32 lessons' 'overlap init ../new'
   row completion 'a Tab after `check`' "overlap complete check ''"
   row calibrate 'the simulated GPU' 'overlap calibrate --device sim'
-  prepare='overlap bench --device sim --solution --size 64KiB --rounds 1' most=1 \
-    row bench 'the simulated GPU, 3 MiB' 'overlap bench --device sim --solution --size 3MiB'
+  row bench 'the simulated GPU, 3 MiB' 'overlap bench --device sim --solution --size 3MiB'
 }
 
 time_the_class() {
@@ -178,10 +178,8 @@ time_the_class() {
   prepare="$hand_out; rm -rf ../own; cp -a ../out ../own" row update 'an unchanged hand-out' \
     'OVERLAP_WORKSPACE=../own overlap update ../out'
   prepare='rm -rf grades' row grade '5 students, 2 lessons' 'overlap grade ../class --out grades'
-  prepare='[[ -e grades ]] || overlap grade ../class --out grades' \
-    row grade 'the same again' 'overlap grade ../class --out grades'
-  routes=launcher prepare='[[ -e $checkout/build/book/html ]] || overlap book' \
-    row book 'once built' 'overlap book'
+  row grade 'the same again' 'overlap grade ../class --out grades'
+  routes=launcher row book 'with nothing changed' 'overlap book'
 }
 
 time_a_clone() {
