@@ -47,6 +47,8 @@ Mishap crashed(const Remains& remains, int signal) {
                  ? " That was outside your own code, so look at what you gave OpenCL: a kernel "
                    "range larger than its buffer, or a pointer to memory that is gone or too small."
                  : " It used memory that is not its own: check the indices and pointers there.";
+  } else if (signal == SIGFPE) {
+    story += " Despite its name, that signal means a division of integers by zero.";
   }
   return {Ending::crashed, story};
 }

@@ -47,6 +47,10 @@ void drop_unused_objects(trace::Trace& part) {
       buffers.push_back(&call.subject);
     }
   }
+  for (trace::Incident& incident : part.incidents) {
+    if (incident.kind != trace::IncidentKind::kernel_overrun) continue;
+    buffers.push_back(reinterpret_cast<std::uint32_t*>(&incident.code));
+  }
   compact(part.queues, queues);
   compact(part.buffers, buffers);
   // The exercise has one device, and a device's number may not exceed the count of queues.

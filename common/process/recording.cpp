@@ -87,6 +87,8 @@ Environment recording_environment(const Device& device, const std::filesystem::p
       {runtime::device_variable, device.profile ? "" : device.name}};
   // Otherwise PoCL compiles a kernel again for each new size.
   if (device.profile) environment["POCL_WORK_GROUP_SPECIALIZATION"] = "0";
+  // Otherwise PoCL skips an integer division by zero anywhere in the process, and goes on.
+  if (device.profile) environment["POCL_SIGFPE_HANDLER"] = "0";
   return environment;
 }
 

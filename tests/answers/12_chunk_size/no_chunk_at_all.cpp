@@ -1,5 +1,5 @@
 // lesson: 12_chunk_size
-// expect: fails output saying "one chunk is best"
+// expect: fails output saying "by zero"
 //
 // For a small job the best count rounds to 0, and the size is divided by it.
 
