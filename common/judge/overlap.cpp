@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "analysis/labels.hpp"
 #include "lab/mark.hpp"
@@ -75,20 +74,6 @@ bool lacks_queues(const Run& run, Together together) {
   return run.trace.queues.size() == 1 && !run.trace.queues.front().out_of_order;
 }
 
-/// Whether several threads of the exercise's own, the driver's aside, enqueued or worked.
-bool uses_threads(const Run& run) {
-  std::set<std::uint32_t> own;
-  for (const trace::Call& call : run.trace.calls) {
-    if (call.kind == trace::CallKind::enqueue || call.kind == trace::CallKind::host_work) {
-      own.insert(call.thread);
-    }
-  }
-  for (const trace::Call& call : run.trace.calls) {
-    if (call.kind == trace::CallKind::callback) own.erase(call.thread);
-  }
-  return own.size() > 1;
-}
-
 std::string noise_sentence(const Run& run) {
   if (!run.measurement || run.measurement->spans.size() < 2) return "";
   const std::vector<Time>& spans = run.measurement->spans;
@@ -133,13 +118,6 @@ Judgement judge_overlap(const Run& run, const Overlap& wanted) {
   }
   std::string message = shortfall(run, wanted, wanted.margin);
   if (message.empty()) return {};
-  if (uses_threads(run)) {
-    return {
-        Verdict::failed,
-        "The exercise works on several threads. That can overlap on a real machine, but the "
-        "simulated host has one clock, so its threads take turns. The lessons get their overlap "
-        "from one thread and calls that do not block."};
-  }
   if (lacks_queues(run, wanted.together)) {
     message += " There is only one queue, and a copy of a cl::CommandQueue is the same queue.";
   }

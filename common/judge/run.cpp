@@ -21,7 +21,7 @@ std::vector<double> Run::answer(const std::string& name) const {
 }
 
 std::string Run::label(trace::CommandId command) const {
-  return analysis::Labels(trace).command_at(command);
+  return analysis::Labels(trace, window).command_at(command);
 }
 
 std::string Run::about(std::string message) const {

@@ -80,12 +80,6 @@ TEST(Overlap, SetUpIsLeftOutOfTheSpan) {
   EXPECT_EQ(script.assessed().figures.span, dealt(plan, 3).figures.span);
 }
 
-TEST(Overlap, ThreadsAreToldThatTheyTakeTurns) {
-  judge::Run run = dealt(main_plan(), 1);
-  for (trace::Call& call : run.trace.calls) call.thread = call.subject % 2;
-  EXPECT_THAT(judge_overlap(run, three_stages), judged(Verdict::failed, "one clock"));
-}
-
 TEST(Overlap, AnotherDeviceCanWithholdAPassButNotGrantOne) {
   const Judgement right;
   const Judgement wrong{Verdict::failed, "too slow"};
