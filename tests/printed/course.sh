@@ -48,6 +48,7 @@ prepare_for() {
     install -D lessons/07_*/exercise.cpp SUBMISSIONS/ada/exercise.cpp
     (cd SUBMISSIONS && cmake -E tar cf ../submissions.zip --format=zip ada)
   fi
+  if [[ $1 == *'git stash'* ]]; then echo '// Mine.' >>lessons/01_serial/exercise.cpp; fi
   if [[ $1 == *.deb* ]]; then compgen -G 'build/*.deb' || overlap package; fi
   if [[ $1 == *'update '* ]]; then
     overlap export student --out ../student

@@ -109,7 +109,14 @@ TEST_F(Keeping, GitPullKeepsEditsAndProgress) {
   EXPECT_FALSE(type(git + "publish 07_three_queues; git pull").succeeded());
   EXPECT_EQ(exercise(), "mine");
 
-  EXPECT_TRUE(type(git + "overlap reset 7 && git pull").succeeded());
+  EXPECT_TRUE(type(git + R"(git stash && git pull &&
+    git restore --source=stash -- $(git stash show --name-only))")
+                  .succeeded());
+  EXPECT_EQ(exercise(), "mine");
+  EXPECT_THAT(type("git show HEAD:lessons/07_three_queues/exercise.cpp").output,
+              HasSubstr("// mended"));
+
+  EXPECT_TRUE(type(git + "overlap reset 7 && git restore lessons").succeeded());
   EXPECT_EQ(exercise(), starter() + "// mended\n");
   EXPECT_EQ(kept(1), "mine");
   EXPECT_THAT(type("overlap list").output, HasSubstr("skipped 07"));
