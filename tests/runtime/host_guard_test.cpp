@@ -1,6 +1,7 @@
 #include <sys/mman.h>
 
 #include <fstream>
+#include <random>
 
 #include "runtime/rig.hpp"
 
@@ -160,6 +161,36 @@ TEST_F(Sim, MemoryUnderABufferIsItsKernelsUntilTheWait) {
   in[0] = 5;
   queue.finish();
   EXPECT_THAT(take_incidents(), ElementsAre(IncidentKind::host_changed));
+}
+
+// On one in-order queue any transfers are legal, however their ranges overlap.
+TEST_F(Spec, RandomTransfersOfOneArrayMoveWhatPlainCopiesWould) {
+  std::mt19937 random(7);
+  Ints on_host(count);
+  Ints on_device(count);
+  queue.enqueueFillBuffer(a, 0, 0, bytes);
+  for (int round = 0; round < 40; ++round) {
+    std::ranges::generate(on_host, [&] { return static_cast<cl_int>(random()); });
+    std::ranges::copy(on_host, in.begin());
+    Events events(40);
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      const std::size_t length = 1 + random() % (count / 2);
+      const std::size_t here = random() % (count - length);
+      const std::size_t there = random() % (count - length);
+      // Some rounds only upload, so that many transfers share one source.
+      if (round % 4 == 0 || random() % 2 == 0) {
+        queue.enqueueWriteBuffer(a, CL_FALSE, 4 * there, 4 * length, &in[here], nullptr,
+                                 &events[i]);
+        std::copy_n(&on_host[here], length, &on_device[there]);
+      } else {
+        queue.enqueueReadBuffer(a, CL_FALSE, 4 * there, 4 * length, &in[here], nullptr, &events[i]);
+        std::copy_n(&on_device[there], length, &on_host[here]);
+      }
+      if (random() % 8 == 0) events[random() % (i + 1)].wait();
+    }
+    download(queue, a, out.data()).wait();
+    ASSERT_TRUE(in == on_host && out == on_device) << "round " << round;
+  }
 }
 
 }  // namespace
