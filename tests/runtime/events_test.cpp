@@ -314,5 +314,17 @@ TEST_F(Spec, QueuePropertiesCannotBeChanged) {
             CL_INVALID_OPERATION);
 }
 
+// PoCL ties each of its markers to all that are unfinished, so these must not reach it.
+TEST_F(Sim, MarkersDoNotPileUpBehindAHeldCommand) {
+  cl::UserEvent gate(context);
+  upload(queue, a, in.data(), {gate});
+  cl::Event marker;
+  for (int i = 0; i < 5000; ++i) queue.enqueueMarkerWithWaitList(nullptr, &marker);
+  EXPECT_EQ(marker.getInfo<CL_EVENT_COMMAND_QUEUE>(), queue);
+  gate.setStatus(CL_COMPLETE);
+  queue.finish();
+  EXPECT_EQ(status(marker), CL_COMPLETE);
+}
+
 }  // namespace
 }  // namespace overlap::runtime
