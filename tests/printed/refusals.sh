@@ -15,6 +15,7 @@ Wrong: `./overlap grade --out DIR`
 Wrong: `ctest --test-dir build -L no_such_label`
 Wrong: `tests/bench/absent.sh`
 Wrong: `--sed N`
+Wrong: `sudo true now`
 Wrong: `./overlap list
 --all`
 

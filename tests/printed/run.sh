@@ -108,7 +108,10 @@ quotes=$(awk -f "$here/quotes.awk" "$@") || exit
 exec 9>"$scratch.lock" && flock 9
 rm -rf "$scratch" && mkdir "$scratch"
 export PATH=$scratch/bin:$PATH OVERLAP_BUILD=$build OVERLAP_WORKSPACE=$course NO_COLOR=1
-export GIT_CEILING_DIRECTORIES=$scratch GIT_CONFIG_GLOBAL=/dev/null
+# Whatever a command writes, even with a mistake in it, should land in the scratch folder.
+own_home=$HOME
+export XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache} GIT_CEILING_DIRECTORIES=$scratch
+export HOME=$scratch/home DESTDIR=$scratch/home/system
 (set -e; make_course) </dev/null &>"$scratch/said"
 # shellcheck disable=SC2181  # As a condition, it would go on after a failure.
 (($? == 0)) || { cat "$scratch/said" && exit 1; }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Every command that is not run just as it is printed, and why. run.sh sets `root`.
+# Every command that is not run just as it is printed, and why. run.sh sets `root` and `own_home`.
 
 overlap() {
   # These two measure a real GPU by default.
@@ -28,14 +28,14 @@ export -f clang-tidy
 for script in "$root"/tests/bench/*.sh; do eval "tests/bench/${script##*/}() { :; }"; done
 
 # A test must not change the machine, so packages are resolved but not installed.
-sudo() { "$@"; }
+sudo() { declare -F "$1" && "$@"; }
 apt() { apt-get "$@"; }
 apt-get() { [[ $1 == update ]] || command apt-get --simulate "$@"; }
 micromamba() {
   if [[ $1 == activate ]]; then
     grep -x "name: $2" environment.yml
   elif type -P micromamba; then # Debian has no package of it, and without it nothing is checked.
-    command micromamba "$@" --dry-run --yes
+    HOME=${own_home:?} command micromamba "$@" --dry-run --yes
   fi
 }
 
