@@ -47,6 +47,10 @@ TEST_F(Launcher, UsesTheWorkspaceThatHoldsItsLink) {
   EXPECT_EQ(result.output, "my work\nmine\n") << result.errors;
 }
 
+TEST_F(Launcher, TakesHelpAsTheHelpOfTheCommandAfterIt) {
+  EXPECT_THAT(type("'a checkout/overlap' help list").output, testing::EndsWith("><list><--help>"));
+}
+
 TEST_F(Launcher, BuildsOnlyAfterTheFrameworkHasChanged) {
   type(R"(cd "a checkout"; ./overlap list)");
   EXPECT_EQ(type(R"(cd "a checkout"; touch lessons/exercise.cpp; ./overlap hint)").errors, "");
