@@ -15,13 +15,9 @@ set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each target's files in batches")
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
 
 # No fused multiply-add: the model must give the same times on every processor.
-add_compile_options(-O1 -ffp-contract=off)
-# Looking for warnings takes time, and a student's build shows none.
-set(overlap_warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-                     -Wno-missing-field-initializers)
-if(OVERLAP_WERROR)
-  add_compile_options(${overlap_warnings} -Werror)
-endif()
+add_compile_options(-O1 -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                    -Wno-sign-conversion -Wno-missing-field-initializers
+                    $<$<BOOL:${OVERLAP_WERROR}>:-Werror>)
 add_compile_definitions(CL_TARGET_OPENCL_VERSION=300)
 if(OVERLAP_SANITIZE)
   add_compile_options(-fsanitize=${OVERLAP_SANITIZE} -g1)

@@ -14,6 +14,5 @@ if(lesson_files)
   set_target_properties(lesson_files PROPERTIES UNITY_BUILD OFF)
   target_include_directories(lesson_files PRIVATE "${PROJECT_SOURCE_DIR}/common"
                                                   "${PROJECT_SOURCE_DIR}/tests")
-  target_compile_options(lesson_files PRIVATE ${overlap_warnings})
   target_link_libraries(lesson_files PRIVATE OpenCL::OpenCL GTest::gtest fmt::fmt)
 endif()
