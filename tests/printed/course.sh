@@ -10,6 +10,7 @@ make_course() {
   cp -r "${root:?}"/{.ci,book,common,kernels,lessons,solutions,tests,environment.yml,README.md} .
   cp -r solutions/. lessons
   ln -s "${build:?}" build
+  cmake --build "$build" --target sample_linked
   ln -s "$build/bin/sample_linked" "$scratch/bin/PROGRAM"
   ln -s "$build/bin/sample_linked" program
   overlap check 07
