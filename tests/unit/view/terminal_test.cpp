@@ -43,9 +43,9 @@ TEST(Terminal, SaysWhenTimesAreMeasured) {
   EXPECT_THAT(timeline({}), HasSubstr("ran (measured)"));
 }
 
-TEST(Terminal, DrawsOnlyTheWindow) {
+TEST(Terminal, DrawsOnlyTheWindowAndNumbersFromItsStart) {
   EXPECT_THAT(timeline(pipeline(4, 1).trace, {.window = {3, 6}}),
-              testing::AllOf(HasSubstr("|111"), Not(HasSubstr("|222")), HasSubstr("3.00 us")));
+              testing::AllOf(HasSubstr("|000"), Not(HasSubstr("|111")), HasSubstr("3.00 us")));
 }
 
 TEST(Terminal, MagnifiesTheStartSoThatTakingTurnsDoesNotLookLikeOverlap) {
