@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22...4.0)
-project(overlap VERSION 0.1.0 LANGUAGES CXX
+project(overlap VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "A course on overlapping transfers with computation in OpenCL")
 
 option(OVERLAP_WERROR "Treat compiler warnings as errors" OFF)
