@@ -1,0 +1,120 @@
+#include "judge/run_folder.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "analysis/labels.hpp"
+#include "process/sites.hpp"
+#include "trace/error.hpp"
+#include "trace/files.hpp"
+#include "trace/trace_file.hpp"
+
+namespace overlap::judge {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t largest_trace = 32 << 20;
+constexpr std::uint64_t largest_report = 1 << 20;
+
+/// The size of a file that the exercise left, unless it is missing, a link, a pipe or the like.
+std::optional<std::uint64_t> plain_size(const fs::path& file) {
+  std::error_code error;
+  if (!fs::is_regular_file(fs::symlink_status(file, error))) return {};
+  return fs::file_size(file, error);
+}
+
+template <class Value>
+bool read_exactly(const fs::path& file, std::span<Value> values) {
+  return plain_size(file) == values.size_bytes() &&
+         std::ifstream(file, std::ios::binary)
+             .read(reinterpret_cast<char*>(values.data()),
+                   static_cast<std::streamsize>(values.size_bytes()));
+}
+
+/// A process that the exercise starts may leave a trace too, so the largest is taken.
+std::pair<std::uint64_t, fs::path> size_and_path_of_trace(const fs::path& folder) {
+  std::pair<std::uint64_t, fs::path> largest;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() != ".trace") continue;
+    largest = std::max(largest, {plain_size(entry).value_or(0), entry.path()});
+  }
+  return largest;
+}
+
+std::string unfinished_wait(const trace::Trace& trace) {
+  std::vector<bool> resumed(trace.calls.size());
+  for (auto id = static_cast<trace::CallId>(trace.calls.size()); id-- > 0;) {
+    const trace::Call& call = trace.calls[id];
+    if (call.kind == trace::CallKind::resume) resumed[call.subject] = true;
+    const bool waits = call.kind == trace::CallKind::wait || call.kind == trace::CallKind::finish;
+    if (waits && !resumed[id]) return analysis::Labels(trace).call_at(id);
+  }
+  return {};
+}
+
+}  // namespace
+
+bool has_report(const fs::path& folder) {
+  return plain_size(folder / lab::files::report).has_value();
+}
+
+lab::Report load_report(const fs::path& folder) {
+  return lab::decode_report(read_file(folder / lab::files::report, largest_report));
+}
+
+Elements load_output(const fs::path& folder, const Plan& plan) {
+  Elements output = blank_output(plan);
+  if (!read_exactly(folder / lab::files::output, std::span(output))) {
+    throw Error("its output could not be saved whole");
+  }
+  return output;
+}
+
+trace::Trace load_trace(const fs::path& folder) {
+  const auto largest = size_and_path_of_trace(folder);
+  if (largest.first == 0) throw Error("it left no trace");
+  if (largest.first > largest_trace) throw Error("it made far more calls than the job needs");
+  return trace::decode(read_file(largest.second));
+}
+
+void resolve_lines(trace::Trace& trace, const Request& request, const fs::path& folder) {
+  const fs::path program = fs::absolute(request.exercise);
+  for (trace::Site& site : trace.sites) {
+    std::erase_if(site.frames, [&](const trace::Frame& frame) {
+      return fs::path(frame.module).filename() != program.filename();
+    });
+    for (trace::Frame& frame : site.frames) frame.module = program;
+  }
+  process::resolve_sites(trace, request.sandbox, folder);
+}
+
+Remains gather_remains(const Request& request, const fs::path& folder, process::Result result) {
+  Remains remains{.result = std::move(result)};
+  if (lab::LastWords words; read_exactly(folder / lab::files::last_words, std::span(&words, 1))) {
+    remains.last_words = words;
+  }
+  trace::Trace trace;
+  if (remains.result.ending == process::Ending::slept_for_ever) {
+    try {
+      trace = load_trace(folder);
+    } catch (const std::exception&) {
+      trace = {};  // The story then lacks a line, and is still true.
+    }
+  }
+  trace::Site& site = trace.sites.emplace_back();
+  remains.many_calls = size_and_path_of_trace(folder).first > largest_trace / 8;
+  if (remains.last_words) {
+    for (const std::uint64_t address : remains.last_words->frames) {
+      if (address != 0) site.frames.push_back({request.exercise, address});
+    }
+  }
+  resolve_lines(trace, request, folder);
+  if (!site.lines.empty()) {
+    remains.line = analysis::Labels(trace).site(static_cast<trace::SiteId>(trace.sites.size() - 1));
+  }
+  remains.last_wait = unfinished_wait(trace);
+  return remains;
+}
+
+}  // namespace overlap::judge

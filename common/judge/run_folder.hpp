@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+
+#include "judge/ending.hpp"
+#include "judge/plan.hpp"
+
+// Reading what the exercise's process left in its folder, none of which is trusted.
+
+namespace overlap::judge {
+
+/// The lab writes its report last, once the exercise has returned.
+bool has_report(const std::filesystem::path& folder);
+
+/// These throw for a file that is missing, malformed or too large.
+lab::Report load_report(const std::filesystem::path& folder);
+Elements load_output(const std::filesystem::path& folder, const Plan& plan);
+trace::Trace load_trace(const std::filesystem::path& folder);
+
+/// Only the exercise's own program is looked into, whichever files the trace names.
+void resolve_lines(trace::Trace& trace, const Request& request,
+                   const std::filesystem::path& folder);
+
+/// For an exercise that did not return.
+Remains gather_remains(const Request& request, const std::filesystem::path& folder,
+                       process::Result result);
+
+}  // namespace overlap::judge
