@@ -39,6 +39,7 @@ tests    tmux                   has_command tmux
 ci       clang-format           has_command clang-format
 ci       clang-tidy             has_command clang-tidy
 ci       shellcheck             has_command shellcheck
+ci       time                   has_command /usr/bin/time
 ci       chromium               has_command chromium
 ci       nodejs                 has_command node
 ci       eslint                 has_command eslint

@@ -35,7 +35,7 @@ restore_course() {
 filled_in() {
   sed -E 's/ +#.*//; s/\.\.\.//g; s/\[([-A-Za-z ]+)\]/\1/g
           s/\<(LESSON|NN)\>/07/g; s/\<[NS]\>/2/g; s/\<SHELL\>/bash/g; s/\<NAME\>/two_passes/g
-          s/\<PROFILE\>/one_engine_fifo/g; s/--device (gpu|DEVICE)\>/--device sim/g
+          s#(bench/class.sh) .*#\1#; s/\<PROFILE\>/one_engine_fifo/g; s/--device (gpu|DEVICE)\>/--device sim/g
           s/(--size|--sweep) (SIZE|[0-9]+[MG]iB)\>/\1 64KiB/g' <<<"$1"
 }
 

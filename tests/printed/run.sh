@@ -22,7 +22,7 @@ report() {
 
 is_command() {
   local first=${1%%[[:space:]]*}
-  [[ $first != @(overlap|./*) ]] || return 0
+  [[ $first != @(overlap|./*|tests/bench/*.sh) ]] || return 0
   [[ $1 == *' '* && $1 != *' = '* && $first == [.a-z]*([-./_a-z0-9+]) ]] || return 1
   [[ $1 == *' -'?(-)[a-z]* || $first == */* || $(type -t "$first") == @(file|function) ||
     $first == @(cd|source|export) ]]
@@ -63,7 +63,7 @@ check_span() {
   local first=${1%% *}
   if [[ $first == --[a-z]* ]]; then
     grep -qE -- "${first%%=*}([ ,]|$)" <<<"$options" || report "no command has the option $first"
-  elif [[ $1 == @(.ci|tests)/+([a-z_/])?(.sh) ]]; then
+  elif [[ $1 == @(.ci|tests)/+([a-z_/])?(.sh) && $(type -t "$1") != function ]]; then
     [[ -e $root/$1 ]] || report "there is no $1"
   elif [[ $1 == *' '* ]] && is_subcommand "$first"; then
     run_command "./overlap $1"

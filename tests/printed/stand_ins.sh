@@ -24,8 +24,10 @@ tests/printed/run.sh() { ls "$@"; }
 clang-tidy() { :; }
 export -f clang-tidy
 
-# Benchmarks take minutes, and mean nothing beside other tests. The script must be there.
-for script in "$root"/tests/bench/*.sh; do eval "tests/bench/${script##*/}() { :; }"; done
+# Benchmarks take minutes, and mean nothing beside other tests, so each runs at its smallest.
+tests/bench/class.sh() { bash "$root/tests/bench/class.sh" 2 1; }
+tests/bench/commands.sh() { DESTDIR='' bash "$root/tests/bench/commands.sh" --only '^list 32'; }
+tests/bench/verdicts.sh() { bash "$root/tests/bench/verdicts.sh" sim 2 1 07; }
 
 # A test must not change the machine, so packages are resolved but not installed.
 sudo() { declare -F "$1" && "$@"; }
@@ -38,9 +40,6 @@ micromamba() {
     HOME=${own_home:?} command micromamba "$@" --dry-run --yes
   fi
 }
-
-# Only Ubuntu's kernel has this setting, and it weakens the machine. Nothing is checked.
-sysctl() { [[ $* == kernel.apparmor_restrict_unprivileged_userns=0 ]]; }
 
 # Options that are quoted alone, and belong to another program than overlap.
 # shellcheck disable=SC2034
