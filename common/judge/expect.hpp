@@ -14,7 +14,7 @@ namespace overlap::judge {
 /// @{
 /// In every run the output is right, and the device computed it.
 void expect_output();
-/// No run has an error finding.
+/// No run has an error finding, or uses something that hides races from the checker.
 void expect_safe();
 /// In every timed run the job's host work is done, the stages run together, and the span is within
 /// the margin.
