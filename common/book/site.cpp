@@ -49,7 +49,7 @@ void write_data(const fs::path& file, std::string_view variable, std::string_vie
 std::vector<std::string> write_site(const Contents& contents, std::span<const Page* const> pages,
                                     std::span<const Rendering> renderings, const fs::path& folder) {
   const fs::path theme = contents.root() / "book/theme";
-  const fs::path headers = process::installation().headers();
+
   const fs::path html = folder / "html";
   fs::remove_all(html);
   fs::remove_all(folder / "pages");
@@ -68,12 +68,15 @@ std::vector<std::string> write_site(const Contents& contents, std::span<const Pa
   write_data(html / "search_index.js", "searchIndex", search_index(pages, renderings));
   write_file(folder / "header.html", view::replace_all(read_file(theme / "header.html"), "$sidebar",
                                                        sidebar(contents.front())));
+  // Doxygen splits a list's paths at their spaces, so it reaches these through links.
+  for (const auto& [name, target] : {std::pair{"theme", theme},
+                                     {"awesome", DOXYGEN_AWESOME},
+                                     {"common", process::installation().headers()}}) {
+    fs::remove(folder / name);
+    fs::create_directory_symlink(target, folder / name);
+  }
   const process::Result result =
-      process::run({.argv = {"doxygen", contents.root() / "book/Doxyfile"},
-                    .environment = {{"BOOK_THEME", theme},
-                                    {"BOOK_AWESOME", DOXYGEN_AWESOME},
-                                    {"BOOK_COMMON", headers}},
-                    .folder = folder});
+      process::run({.argv = {"doxygen", contents.root() / "book/Doxyfile"}, .folder = folder});
   std::vector<std::string> warnings = view::lines_of(result.errors);
   if (!result.succeeded()) warnings.push_back("doxygen " + process::describe(result));
   return warnings;

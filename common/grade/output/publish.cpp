@@ -44,8 +44,9 @@ void remove_pages(const fs::path& folder) {
   }
 }
 
+constexpr const char* feedback_zip = "feedback.zip";
+
 void write_feedback(const Gradebook& gradebook, const Store& store, const Import& import) {
-  const fs::path zip = store.folder() / "feedback.zip";
   Files to_upload;
   for (const Grade& grade : gradebook.grades) {
     const std::string page = feedback_page(gradebook, grade, store);
@@ -54,14 +55,15 @@ void write_feedback(const Gradebook& gradebook, const Store& store, const Import
       to_upload[import.feedback_name(grade.student)] = {page};
     }
   }
-  if (import.feedback_name) write_zip(zip, to_upload);
+  if (import.feedback_name) write_zip(store.folder() / feedback_zip, to_upload);
 }
 
 void write_import(const Gradebook& gradebook, const fs::path& out, const Import& import) {
   if (!import.head.empty()) {
     write_file(out / import.file_name, import.text(gradebook));
   } else if (!import.file_name.empty()) {
-    fs::remove(out / import.file_name);
+    // Those of an earlier grading would show grades that no longer stand.
+    if (fs::remove(out / import.file_name)) fs::remove(out / feedback_zip);
   }
 }
 

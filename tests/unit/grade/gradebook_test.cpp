@@ -230,6 +230,7 @@ TEST_F(Gradebooks, MoodleGetsGradesOnlyWithItsWorksheet) {
   book = grade();
   publish(book, previous_gradebook(at("out")), store_, import());
   EXPECT_FALSE(fs::exists(at("out/moodle.csv")));
+  EXPECT_FALSE(fs::exists(at("out/feedback.zip")));
   EXPECT_THAT(import().advice, HasSubstr("--roster"));
 }
 
