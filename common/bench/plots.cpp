@@ -12,8 +12,8 @@ namespace {
 
 constexpr double plot_width = 760;
 // Okabe and Ito's colours, as in the timelines.
-constexpr std::string_view ours = "#0072b2";
-constexpr std::string_view theirs = "#e69f00";
+constexpr std::string_view blue = "#0072b2";
+constexpr std::string_view orange = "#e69f00";
 constexpr std::string_view grey = "#8c959f";
 
 struct Point {
@@ -107,7 +107,7 @@ double draw_race(Canvas& canvas, const Race& race, double y) {
     const bool lesson = row.name == names::staging || row.name == names::capstone;
     canvas.text_before({left - 8, y}, row.name + ", " + row.memory);
     canvas.box({left, y - 12}, {length(time), 15},
-               row.name.starts_with("CUDA") ? theirs : (lesson ? ours : grey));
+               row.name.starts_with("CUDA") ? orange : (lesson ? blue : grey));
     canvas.text_before({plot_width - 8, y}, analysis::time_text(time));
   }
   if (floor > Time{}) {
@@ -141,8 +141,8 @@ std::string plot_sweep(const Results& results) {
     canvas.text_around({x(static_cast<double>(size)), y.from + 20}, analysis::size_text(size));
   }
   const auto mark = [&](bool pinned, Point at) {
-    if (pinned) return canvas.dot(at, ours);
-    canvas.box({at.x - 4, at.y - 4}, {8, 8}, theirs);
+    if (pinned) return canvas.dot(at, blue);
+    canvas.box({at.x - 4, at.y - 4}, {8, 8}, orange);
   };
   for (const bool pinned : {false, true}) {
     const char* memory = pinned ? names::pinned : names::pageable;
@@ -186,7 +186,7 @@ std::string plot_predictions(const Results& results) {
   canvas.text({x.from + 16, y.to + 24}, "The dashed lines are 15% off.");
   canvas.text_around({(x.from + x.to) / 2, y.from + 38}, "measured");
   for (const Prediction& one : results.predictions) {
-    canvas.dot({x(nanoseconds(median(one.measured))), y(nanoseconds(one.predicted))}, ours);
+    canvas.dot({x(nanoseconds(median(one.measured))), y(nanoseconds(one.predicted))}, blue);
   }
   return canvas.finish(y.from + 48);
 }

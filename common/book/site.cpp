@@ -40,8 +40,8 @@ std::string search_index(std::span<const Page* const> pages,
 }
 
 // Data comes as a script, because a page opened from a file may not fetch anything else.
-void write_data(const fs::path& file, std::string_view variable, std::string_view json) {
-  write_file(file, fmt::format("const {} = {};\n", variable, json));
+void write_data(const fs::path& file, std::string_view variable, std::string_view value) {
+  write_file(file, fmt::format("const {} = {};\n", variable, value));
 }
 
 }  // namespace

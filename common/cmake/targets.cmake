@@ -10,9 +10,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/overlap")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-# Headers take most of the compile time, so each target's files are compiled a few at a time.
+# Headers take most of the compile time, so each target's files are compiled in large batches.
 set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile each target's files in batches")
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 
 # No fused multiply-add: the model must give the same times on every processor.
 add_compile_options(-O1 -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
