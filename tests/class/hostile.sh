@@ -40,7 +40,7 @@ attempt disk 'std::string block(1 << 20, 1);
   for (int i = 0; i < 700; ++i) std::ofstream(std::to_string(i)) << block; sleep(20);'
 attempt compiler_disk '' 'asm(".data\n.fill 100000000, 8, 1\n.text");'
 
-exits 0 overlap grade class --out out
+POCL_CACHE_DIR=$scratch/not_made_yet exits 0 overlap grade class --out out
 has out/grades.csv 'honest,honest,10,10,graded'
 [[ $(grep -c ',0,10,graded,0,$' out/grades.csv) == 10 ]] || fail "$(<out/grades.csv)"
 has out/feedback/includes.html 'No such file'

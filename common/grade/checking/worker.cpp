@@ -52,6 +52,8 @@ void run_order(const Order& order, const fs::path& scratch) {
   const process::Result result =
       process::run({.argv = {process::installation().programs() / "overlap-class", worker_command,
                              folder.path()},
+                    // Each lesson has a kernel cache of its own, and the user's may not even exist.
+                    .environment = {{"POCL_CACHE_DIR", ""}},
                     .limits = {.memory = std::uint64_t{6} << 30}});
   if (result.succeeded()) return;
   constexpr std::string_view own_error = "overlap: ";
