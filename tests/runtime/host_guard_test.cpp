@@ -54,9 +54,11 @@ TEST_F(Sim, WriteIntoASmallDownloadIsCaught) {
 }
 
 TEST_F(Sim, UnmappedSourceIsCaught) {
-  void* pages = mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  // New mappings fill a gap from its top, so the start of a wide one stays unmapped.
+  constexpr std::size_t gap = 1 << 30;
+  void* pages = mmap(nullptr, gap, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   upload(queue, a, static_cast<cl_int*>(pages));
-  munmap(pages, bytes);
+  munmap(pages, gap);
   queue.finish();
   EXPECT_THAT(take_incidents(), ElementsAre(IncidentKind::host_freed));
   upload(queue, a, reinterpret_cast<cl_int*>(4096)).wait();
