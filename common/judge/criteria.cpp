@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <exception>
 #include <map>
 
@@ -19,18 +20,10 @@ struct TestState {
 
 TestState test_state;
 
-int precedence(Verdict verdict) {
-  switch (verdict) {
-    case Verdict::passed:
-      return 0;
-    case Verdict::inconclusive:
-      return 1;
-    case Verdict::skipped:
-      return 2;
-    case Verdict::failed:
-      break;
-  }
-  return 3;
+std::ptrdiff_t precedence(Verdict verdict) {
+  using enum Verdict;
+  constexpr std::array best_first{passed, inconclusive, skipped, failed};
+  return std::ranges::find(best_first, verdict) - best_first.begin();
 }
 
 std::vector<const testing::TestInfo*> all_tests() {
@@ -63,7 +56,7 @@ JobRunner& current_runner() { return *test_state.runner; }
 
 void record_judgement(const Judgement& judgement) {
   Judgement& recorded = test_state.recorded[testing::UnitTest::GetInstance()->current_test_info()];
-  const int difference = precedence(judgement.verdict) - precedence(recorded.verdict);
+  const auto difference = precedence(judgement.verdict) - precedence(recorded.verdict);
   if (difference > 0 || (difference == 0 && recorded.message.empty())) recorded = judgement;
   if (judgement.verdict == Verdict::failed) ADD_FAILURE() << judgement.message;
 }

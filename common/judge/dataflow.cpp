@@ -5,9 +5,10 @@
 #include <map>
 #include <optional>
 
+#include "analysis/sort_by.hpp"
 #include "base/error.hpp"
 #include "judge/byte_set.hpp"
-#include "trace/graph.hpp"
+#include "trace/order.hpp"
 
 namespace overlap::judge {
 namespace {
@@ -23,7 +24,7 @@ enum class Role : std::uint8_t { upload, kernel, download, copy };
 
 /// Something that moves or computes data.
 struct Move {
-  trace::CallId position = 0;
+  trace::CallId position = 0;  ///< The call after which it could run.
   Role role = Role::copy;
   trace::CommandId command = trace::none;  ///< None for host work.
   std::vector<Access> accesses;
@@ -37,28 +38,6 @@ Origin origin_before(Role role, Origin origin) {
   if (role == Role::download && origin == from_download) return from_kernel;
   if (role == Role::kernel) return from_input;
   return origin;
-}
-
-/// For each command, the earliest call after which it could run: its enqueue call, or the call that
-/// sets a user event that it waits for. Sorting by this, and then by id, respects every order that
-/// OpenCL guarantees.
-std::vector<trace::CallId> earliest_calls(const trace::Trace& trace) {
-  std::vector<trace::CallId> earliest;
-  earliest.reserve(trace.commands.size());
-  for (const trace::Command& command : trace.commands) earliest.push_back(command.call);
-  for (trace::CallId id = 0; id < trace.calls.size(); ++id) {
-    const trace::Call& call = trace.calls[id];
-    if (call.kind == trace::CallKind::set_user_event) earliest[call.subject] = id;
-  }
-  trace::Graph graph;
-  for (const trace::Queue& queue : trace.queues) graph.add_queue(queue);
-  for (const trace::Command& command : trace.commands) {
-    const trace::CommandId id = graph.add(command);
-    for (const trace::CommandId before : graph.predecessors(id)) {
-      earliest[id] = std::max(earliest[id], earliest[before]);
-    }
-  }
-  return earliest;
 }
 
 /// A map that transfers data counts as a download to the mapped pointer. An unmap that transfers
@@ -89,7 +68,7 @@ std::optional<Move> move_of(const trace::Trace& trace, const trace::Command& com
                   .accesses = with_mapped_memory(trace, command)};
     case CommandKind::other:
       // A migration that discards its buffers writes them, and passes nothing on.
-      if (command.accesses.empty() || !command.accesses.front().writes) return {};
+      if (!command.is_migration() || !command.accesses.front().writes) return {};
       return Move{.accesses = command.accesses};
     default:
       return {};
@@ -98,13 +77,12 @@ std::optional<Move> move_of(const trace::Trace& trace, const trace::Command& com
 
 std::vector<Move> moves_in_order(const trace::Trace& trace, analysis::Window window) {
   std::vector<Move> moves;
-  const std::vector<trace::CallId> earliest = earliest_calls(trace);
+  const trace::Order order(trace);
   for (trace::CommandId id = 0; id < trace.commands.size(); ++id) {
     const trace::Command& command = trace.commands[id];
-    if (!window.holds(command.call) || command.timing.outcome != trace::Completion::complete)
-      continue;
+    if (!analysis::ran_in(command, window)) continue;
     if (std::optional<Move> move = move_of(trace, command)) {
-      move->position = earliest[id];
+      move->position = order.freed(id);
       move->command = id;
       moves.push_back(std::move(*move));
     }
@@ -118,8 +96,8 @@ std::vector<Move> moves_in_order(const trace::Trace& trace, analysis::Window win
       moves.push_back({.position = id, .accesses = accesses});
     }
   }
-  std::stable_sort(moves.begin(), moves.end(),
-                   [](const Move& a, const Move& b) { return a.position < b.position; });
+  // Sorting by this, and then by id, respects every order that OpenCL guarantees.
+  analysis::sort_by(moves, [](const Move& move) { return move.position; });
   return moves;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/sort_by.hpp"
 #include "base/error.hpp"
 #include "judge/slice.hpp"
 #include "judge/windows.hpp"
@@ -28,8 +29,7 @@ std::vector<Timed> by_elapsed_time(const trace::Trace& trace,
   for (const analysis::Window window : windows) {
     timed.push_back({window, analysis::measure(trace, window)});
   }
-  std::stable_sort(timed.begin(), timed.end(),
-                   [](const Timed& a, const Timed& b) { return a.figures.span < b.figures.span; });
+  analysis::sort_by(timed, [](const Timed& each) { return each.figures.span.count(); });
   return timed;
 }
 

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "analysis/bottleneck.hpp"
 #include "analysis/checks.hpp"
 #include "analysis/flaws.hpp"
 #include "analysis/host_time.hpp"
+#include "analysis/sort_by.hpp"
 
 namespace overlap::analysis {
 namespace {
@@ -18,6 +20,15 @@ constexpr std::size_t max_flaws = 3;
 
 bool has(const std::vector<Flaw>& flaws, Flaw::Kind kind) {
   return std::ranges::count(flaws, kind, &Flaw::kind) > 0;
+}
+
+// Moves the problem of `other` into `message`.
+void absorb(MessageParts& message, MessageParts& other) {
+  message.problem += " Also, " + std::exchange(other.problem, {});
+  for (const CommandId id : other.commands) {
+    if (std::ranges::count(message.commands, id) == 0) message.commands.push_back(id);
+  }
+  for (const SiteId site : other.sites) message.sites.push_back(site);
 }
 
 class Adviser {
@@ -36,14 +47,15 @@ class Adviser {
     if (busiest_.engine == trace::Engine::no_engine || has_unknown_work()) return;
     std::vector<Flaw> flaws;
     if (busiest_.slow) flaws = find_flaws(context_, delays_, figures_.extent.start);
-    std::erase_if(flaws, [this](auto& each) { return !worth_reporting(each.lost); });
+    // The most costly come first.
+    while (!flaws.empty() && !worth_reporting(flaws.back().lost)) flaws.pop_back();
 
     advise_pinning();
     advise_larger_chunks(has(flaws, Flaw::Kind::host_calls));
     if (busiest_.slow || busiest_.host_bound) advise_on_own_work();
     if (busiest_.slow) {
       advise_on_buffer_creation();
-      advise_on(std::move(flaws));
+      advise_on(flaws);
       advise_more_chunks();
     }
     report_by_cost();
@@ -86,23 +98,14 @@ class Adviser {
 
   // Problems that have the same fix become one finding.
   void report_by_cost() {
-    std::ranges::stable_sort(suggestions_, std::greater{}, &Suggestion::cost);
-    std::vector<MessageParts> messages;
-    for (Suggestion& suggestion : suggestions_) {
-      MessageParts& next = suggestion.message;
-      const auto same = std::ranges::find(messages, next.fix, &MessageParts::fix);
-      if (same == messages.end()) {
-        messages.push_back(std::move(next));
-        continue;
+    sort_by(suggestions_, [](const Suggestion& each) { return -each.cost.count(); });
+    for (std::size_t i = 0; i < suggestions_.size(); ++i) {
+      MessageParts& message = suggestions_[i].message;
+      if (message.problem.empty()) continue;
+      for (Suggestion& later : std::span(suggestions_).subspan(i + 1)) {
+        if (later.message.fix == message.fix) absorb(message, later.message);
       }
-      same->problem += " Also, " + next.problem;
-      std::ranges::copy_if(next.commands, std::back_inserter(same->commands), [&](CommandId id) {
-        return std::ranges::count(same->commands, id) == 0;
-      });
-      std::ranges::copy(next.sites, std::back_inserter(same->sites));
-    }
-    for (std::size_t i = 0; i < messages.size(); ++i) {
-      context_.add(FindingKind::slow_schedule, Severity::advice, {i}, [&] { return messages[i]; });
+      context_.add(FindingKind::slow_schedule, Severity::advice, {i}, [&] { return message; });
     }
   }
 
@@ -221,15 +224,14 @@ class Adviser {
          .sites = {first.site}});
   }
 
-  void advise_on(std::vector<Flaw> flaws) {
+  void advise_on(const std::vector<Flaw>& flaws) {
     // While the other queues are unflushed, one queue's order is only a symptom.
     const bool explained = advise_more_queues() || has(flaws, Flaw::Kind::late_flush);
-    std::erase_if(flaws, [explained](const Flaw& each) {
-      return each.kind == Flaw::Kind::host_calls ||
-             (explained && each.kind == Flaw::Kind::shared_queue);
-    });
-    flaws.resize(std::min(flaws.size(), max_flaws));
+    std::size_t advised = 0;
     for (const Flaw& each : flaws) {
+      if (each.kind == Flaw::Kind::host_calls) continue;
+      if (explained && each.kind == Flaw::Kind::shared_queue) continue;
+      if (advised++ == max_flaws) break;
       add_idle(command(each.held).timing.engine, each.lost, each.count,
                describe_flaw(context_, each));
     }

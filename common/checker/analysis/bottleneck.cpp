@@ -1,29 +1,31 @@
 #include "analysis/bottleneck.hpp"
 
 #include <algorithm>
-#include <map>
+#include <array>
 
 #include "analysis/host_time.hpp"
 
 namespace overlap::analysis {
 namespace {
 
+using trace::Engine;
+
+// When each engine of a device was busy.
 struct DeviceWork {
-  std::map<trace::Engine, Intervals> times;
-  Intervals misplaced;
+  std::array<Intervals, static_cast<std::size_t>(Engine::last) + 1> by_engine;
+  Intervals maps_behind_kernels;
+
+  Intervals& on(Engine engine) { return by_engine[static_cast<std::size_t>(engine)]; }
 };
 
-Bottleneck busiest_engine(DeviceWork work, const Figures& figures) {
-  using trace::Engine;
-  auto times = std::move(work.times);
-  const Intervals& misplaced = work.misplaced;
+Bottleneck busiest_engine(DeviceWork& work, const Figures& figures) {
   // A map that a copy engine could have run does not count as the compute engine's work.
-  if (!times.contains(Engine::upload) && !times.contains(Engine::copy)) {
-    times[Engine::compute].insert(times[Engine::compute].end(), misplaced.begin(), misplaced.end());
+  if (work.on(Engine::upload).empty() && work.on(Engine::copy).empty()) {
+    for (const auto& time : work.maps_behind_kernels) work.on(Engine::compute).push_back(time);
   }
   Bottleneck bottleneck;
   for (const Engine engine : {Engine::compute, Engine::upload, Engine::download, Engine::copy}) {
-    Intervals busy = unite(std::move(times[engine]));
+    Intervals busy = unite(std::move(work.on(engine)));
     const Time time = total(busy);
     if (time > Time{} && notable(time, figures)) ++bottleneck.working_engines;
     if (time <= bottleneck.time) continue;
@@ -42,16 +44,16 @@ bool is_map_behind_kernels(const trace::Command& command) {
 
 Bottleneck find_bottleneck(const Trace& trace, Window window, const Figures& figures) {
   constexpr double slow_ratio = 1.2;
-  std::map<std::uint32_t, DeviceWork> devices;
+  std::vector<DeviceWork> devices(trace.device_count());
   for (const trace::Command& command : trace.commands) {
     if (!ran_in(command, window)) continue;
     DeviceWork& work = devices[trace.device_of(command)];
-    (is_map_behind_kernels(command) ? work.misplaced : work.times[command.timing.engine])
+    (is_map_behind_kernels(command) ? work.maps_behind_kernels : work.on(command.timing.engine))
         .push_back(command.timing.ran);
   }
   Bottleneck bottleneck;
-  for (auto& [device, work] : devices) {
-    Bottleneck own = busiest_engine(std::move(work), figures);
+  for (std::uint32_t device = 0; device < devices.size(); ++device) {
+    Bottleneck own = busiest_engine(devices[device], figures);
     own.device = device;
     if (own.time > bottleneck.time) bottleneck = std::move(own);
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/places.hpp"
+#include "analysis/sort_by.hpp"
 
 namespace overlap::analysis {
 namespace {
@@ -13,8 +14,8 @@ namespace {
 void downgrade_to_warning(Finding& finding) {
   using enum FindingKind;
   if (finding.kind == race) finding.kind = possible_race;
-  if (std::ranges::count(std::array{possible_race, host_race, unflushed, mapped_access},
-                         finding.kind) > 0) {
+  const FindingKind kind = finding.kind;
+  if (kind == possible_race || kind == host_race || kind == unflushed || kind == mapped_access) {
     finding.severity = Severity::warning;
   }
 }
@@ -29,6 +30,16 @@ CheckContext::CheckContext(const Trace& checked, Window timed, std::span<const s
     for (const std::string& place : places) text += is_at(trace.sites[id], place) ? '+' : '-';
     first_alike_.push_back(by_text.try_emplace(text, id).first->second);
   }
+}
+
+bool CheckContext::count(const Fault& fault) {
+  const auto [entry, first] = entry_of_.try_emplace(fault, entries_.size());
+  if (!first) ++entries_[entry->second].count;
+  return first;
+}
+
+void CheckContext::add_message(FindingKind kind, Severity severity, MessageParts&& message) {
+  entries_.push_back({kind, severity, std::move(message)});
 }
 
 std::uint64_t CheckContext::site_key(SiteId id) const {
@@ -55,7 +66,7 @@ std::vector<Finding> CheckContext::findings(Advice advice) const {
     const bool withheld = (entry.severity == Severity::advice && advice != Advice::with_fix) ||
                           (entry.kind == FindingKind::race && advice == Advice::no_race_fix);
     if (!message.fix.empty() && !withheld) finding.message += " " + message.fix;
-    std::ranges::sort(finding.commands);
+    sort_by(finding.commands, [](CommandId id) { return id; });
     const auto add_site = [&finding](SiteId site) {
       if (site != trace::none && std::ranges::count(finding.sites, site) == 0) {
         finding.sites.push_back(site);
@@ -65,7 +76,7 @@ std::vector<Finding> CheckContext::findings(Advice advice) const {
     for (const SiteId site : message.sites) add_site(site);
     findings.push_back(std::move(finding));
   }
-  std::ranges::stable_sort(findings, {}, &Finding::severity);
+  sort_by(findings, [](const Finding& finding) { return static_cast<int>(finding.severity); });
   return findings;
 }
 

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "analysis/findings.hpp"
@@ -25,7 +24,8 @@ struct MessageParts {
 /// What every check reads, and where it puts its findings. Repeats of a fault become one finding.
 class CheckContext {
  public:
-  /// Two occurrences are the same fault if their kind, severity and key are equal.
+  /// Two occurrences are the same fault if the same line of a check adds both, with the same kind,
+  /// severity and key.
   using Key = std::array<std::uint64_t, 3>;
 
   explicit CheckContext(const Trace& checked, Window timed = {},
@@ -34,9 +34,9 @@ class CheckContext {
   /// Counts an occurrence. `describe` returns its MessageParts, and is called only for the first.
   template <class Describe>
   void add(FindingKind kind, Severity severity, const Key& key, const Describe& describe) {
-    const auto [place, first] = places_.try_emplace({kind, severity, key}, entries_.size());
-    if (first) entries_.push_back({kind, severity, describe()});
-    ++entries_[place->second].count;
+    // Each lambda has its own type, so this variable's address tells the calls of `add` apart.
+    static char caller;
+    if (count({&caller, kind, severity, key})) add_message(kind, severity, describe());
   }
   /// Parts of a Key. They are equal for sites with the same label and `places`, and for commands of
   /// one kind enqueued at such sites.
@@ -52,15 +52,26 @@ class CheckContext {
   const Labels labels;
 
  private:
+  struct Fault {
+    const void* caller;
+    FindingKind kind;
+    Severity severity;
+    Key key;
+    auto operator<=>(const Fault&) const = default;
+  };
   struct Entry {
     FindingKind kind;
     Severity severity;
     MessageParts message;
-    std::uint64_t count = 0;
+    std::uint64_t count = 1;
   };
 
+  /// Returns true for the first occurrence, whose message must be added next.
+  bool count(const Fault& fault);
+  [[gnu::cold]] void add_message(FindingKind kind, Severity severity, MessageParts&& message);
+
   std::vector<SiteId> first_alike_;
-  std::map<std::tuple<FindingKind, Severity, Key>, std::size_t> places_;
+  std::map<Fault, std::size_t> entry_of_;
   std::vector<Entry> entries_;
 };
 

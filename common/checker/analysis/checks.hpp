@@ -10,15 +10,6 @@ namespace overlap::analysis {
 /// The CheckContext::command_key of each transfer whose host memory is known to have a race.
 using RacedTransfers = std::set<std::uint64_t>;
 
-/// The last part of the Key of a mapped-access finding, which keeps its causes apart. The values 0
-/// and 1 belong to check_maps.
-enum MapFault : std::uint8_t {
-  pointer_in_host_work = 2,
-  write_in_read_map,
-  missing_map,
-  unmapped_memory
-};
-
 /// race, possible-race, and host-race against declared host work.
 RacedTransfers check_races(CheckContext& context);
 /// host-race from the runtime's incidents and from downloads that are never awaited, except for

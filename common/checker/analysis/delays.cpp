@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/host_time.hpp"
+#include "analysis/sort_by.hpp"
 
 namespace overlap::analysis {
 namespace {
@@ -36,9 +37,8 @@ DelayAnalysis::DelayAnalysis(const Trace& trace, const trace::Order& order, Wind
     if (command.timing.engine == trace::Engine::no_engine || !ran_in(command, window)) continue;
     by_engine_[index_of(command.timing.engine, trace.device_of(command))].push_back(id);
   }
-  const auto start = [this](CommandId id) { return ran(id).start; };
   for (std::vector<CommandId>& ids : by_engine_) {
-    if (!std::ranges::is_sorted(ids, {}, start)) std::ranges::stable_sort(ids, {}, start);
+    sort_by(ids, [this](CommandId id) { return ran(id).start.count(); });
     CommandId last = none;
     for (const CommandId id : ids) {
       previous_[id] = last;
@@ -89,7 +89,7 @@ void DelayAnalysis::list_stalls() {
     }
     if (call.kind != CallKind::poll && call.kind != CallKind::read_clock) last_action = id;
   }
-  std::ranges::stable_sort(stalls_, {}, &Stall::resume);
+  sort_by(stalls_, [](const Stall& stall) { return stall.resume; });
   CommandId last = none;
   for (Stall& stall : stalls_) {
     if (stall.delay.command != none) last = stall.delay.command;

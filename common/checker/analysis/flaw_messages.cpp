@@ -33,91 +33,81 @@ std::string driver_fix(const Trace& trace, const trace::Command& held) {
   return "This device does not seem to run these two concurrently, and no schedule changes that.";
 }
 
-}  // namespace
-
-MessageParts describe_flaw(const CheckContext& context, const Flaw& flaw) {
+std::pair<std::string, std::string> problem_and_fix(const CheckContext& context, const Flaw& flaw) {
   const Trace& trace = context.trace;
   const Labels& labels = context.labels;
   const trace::Command& command = trace.commands[flaw.held];
-  MessageParts message{.commands = {flaw.held}};
   const std::string held = labels.command_at(flaw.held);
-  std::string blocker;
-  std::string call;
-  if (flaw.blocker != none) {
-    blocker = labels.command_at(flaw.blocker);
-    message.commands.push_back(flaw.blocker);
-  }
-  if (flaw.call != none) {
-    call = labels.call_at(flaw.call);
-    message.sites = {trace.calls[flaw.call].site};
-  }
-  const auto make_message = [&message](std::string problem, std::string_view fix) {
-    message.problem = std::move(problem);
-    message.fix = fix;
-    return message;
-  };
-
+  const std::string blocker = flaw.blocker == none ? "" : labels.command_at(flaw.blocker);
+  const std::string call = flaw.call == none ? "" : labels.call_at(flaw.call);
   switch (flaw.kind) {
     case Flaw::Kind::shared_queue:
-      return make_message(
+      return {
           fmt::format("{} is queued behind {} on an in-order queue, but does not need its result.",
                       held, blocker),
-          pipeline_recipe);
+          std::string(pipeline_recipe)};
     case Flaw::Kind::barrier:
-      return make_message(
-          fmt::format("a barrier holds {} behind {}, whose result it does not need.", held,
-                      blocker),
-          "Remove the barrier, and give each command a wait list of only those that share its "
-          "bytes.");
+      return {fmt::format("a barrier holds {} behind {}, whose result it does not need.", held,
+                          blocker),
+              "Remove the barrier, and give each command a wait list of only those that share its "
+              "bytes."};
     case Flaw::Kind::needless_event:
-      return make_message(
+      return {
           fmt::format("{} waits for the event of {}, though they share no bytes.", held, blocker),
           "Wait only for the command that writes its input, and for the last one to use the bytes "
-          "that it overwrites.");
+          "that it overwrites."};
     case Flaw::Kind::slot_in_use:
-      return make_message(
+      return {
           fmt::format("{} has to wait for {}, because it overwrites the same bytes of {}.", held,
                       blocker, labels.buffer(reused_buffer(trace.commands[flaw.blocker], command))),
           "Add a slot: another set of device buffers, which the chunks use in turn. Three slots "
-          "keep three engines busy.");
+          "keep three engines busy."};
     case Flaw::Kind::fed_late:
-      return make_message(
+      return {
           fmt::format("{} needs {}, which runs only after commands of later chunks.", held,
                       blocker),
           fmt::format("Put all {}s on one in-order queue, chunk by chunk, so that one chunk's have "
                       "ended before the next one's begin.",
-                      name(trace.commands[flaw.blocker].kind)));
+                      name(trace.commands[flaw.blocker].kind))};
     case Flaw::Kind::issue_order:
-      return make_message(
+      return {
           fmt::format("{} is ready, but its engine takes commands in enqueue order, and {} comes "
                       "first and is not ready.",
                       held, blocker),
-          order_fix(trace, trace.commands[flaw.blocker], command));
+          order_fix(trace, trace.commands[flaw.blocker], command)};
     case Flaw::Kind::late_flush:
-      return make_message(
-          fmt::format("{} is ready, but is not flushed until {}.", held, call),
-          fmt::format("Flush each queue, here queue {}, as soon as it has work, and "
-                      "before the host waits or works.",
-                      command.queue));
+      return {fmt::format("{} is ready, but is not flushed until {}.", held, call),
+              fmt::format("Flush each queue, here queue {}, as soon as it has work, and "
+                          "before the host waits or works.",
+                          command.queue)};
     case Flaw::Kind::host_wait:
-      return make_message(
+      return {
           trace.calls[flaw.call].kind == trace::CallKind::callback
               ? fmt::format("{} is enqueued only once {} is called.", held, call)
               : fmt::format("the host waits in {}, and only then enqueues {}.", call, held),
           "Unless the host needs that result to go on, do not wait there: pass CL_FALSE, order "
           "the commands with events, flush, and wait once at the end. If it does need it, enqueue "
-          "the next chunk first.");
+          "the next chunk first."};
     case Flaw::Kind::host_work:
-      return make_message(
+      return {
           fmt::format("{} is enqueued only after the host has {}done {}.", held,
                       blocker.empty() ? "" : "waited for " + blocker + " and ", call),
           "Enqueue and flush the next chunk before the host waits for this one or works on it, so "
-          "that the device has work meanwhile.");
+          "that the device has work meanwhile."};
     default:
-      return make_message(
-          fmt::format("{} is ready, but the driver holds it until {} ends.", held, blocker),
-          driver_fix(trace, command));
+      return {fmt::format("{} is ready, but the driver holds it until {} ends.", held, blocker),
+              driver_fix(trace, command)};
   }
+}
+
+}  // namespace
+
+MessageParts describe_flaw(const CheckContext& context, const Flaw& flaw) {
+  auto [problem, fix] = problem_and_fix(context, flaw);
+  MessageParts message{std::move(problem), std::move(fix), {flaw.held}};
+  if (flaw.blocker != none) message.commands.push_back(flaw.blocker);
+  if (flaw.call != none) message.sites.push_back(context.trace.calls[flaw.call].site);
+  return message;
 }
 
 }  // namespace overlap::analysis

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/bottleneck.hpp"
+#include "analysis/sort_by.hpp"
 
 namespace overlap::analysis {
 namespace {
@@ -133,9 +134,8 @@ class FlawFinder {
       link = {Delay::Reason::engine_busy};
     }
     std::vector<Flaw> flaws;
-    flaws.reserve(groups_.size());
     for (const auto& group : groups_) flaws.push_back(group.second);
-    std::ranges::stable_sort(flaws, std::greater{}, &Flaw::lost);
+    sort_by(flaws, [](const Flaw& flaw) { return -flaw.lost.count(); });
     return flaws;
   }
 
@@ -175,13 +175,14 @@ class FlawFinder {
     const Time lost = time_lost(*kind, blocker, held, link, turns);
     if (lost == Time{} && *kind == Flaw::Kind::fed_late) return;
 
-    CheckContext::Key key{};
+    CheckContext::Key key{static_cast<std::uint64_t>(*kind)};
     if (link.call == none) {
-      key = {context_.command_key(held), blocker == none ? 0 : context_.command_key(blocker)};
+      key[1] = context_.command_key(held);
+      key[2] = blocker == none ? 0 : context_.command_key(blocker);
     } else if (*kind != Flaw::Kind::host_calls) {
-      key = {context_.site_key(trace_.calls[link.call].site)};
+      key[1] = context_.site_key(trace_.calls[link.call].site);
     }
-    Flaw& group = groups_[{*kind, key}];
+    Flaw& group = groups_[key];
     // The first occurrence is the example, unless a later one costs twice as much as all before it.
     if (group.count == 0 || lost > 2 * group.lost) {
       group = {*kind, held, blocker, link.call, group.lost, group.count};
@@ -214,7 +215,7 @@ class FlawFinder {
   // Where counting stopped last, so that no idle time is counted twice for one kind of flaw.
   Time last_flushed_ = start_;
   Time last_fed_ = start_;
-  std::map<std::pair<Flaw::Kind, CheckContext::Key>, Flaw> groups_;
+  std::map<CheckContext::Key, Flaw> groups_;
 };
 
 }  // namespace

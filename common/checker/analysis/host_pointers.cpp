@@ -7,8 +7,7 @@
 #include <map>
 
 #include "analysis/checks.hpp"
-#include "analysis/race_messages.hpp"
-#include "analysis/sharing.hpp"
+#include "analysis/races.hpp"
 
 namespace overlap::analysis {
 namespace {
@@ -164,7 +163,7 @@ void check_missing_maps(CheckContext& context, BufferSet& explained) {
     reported.insert(buffer);
     context.add(FindingKind::mapped_access, Severity::warning,
                 {context.site_key(context.trace.buffers[buffer].site),
-                 static_cast<std::uint64_t>(incident.kind), missing_map},
+                 static_cast<std::uint64_t>(incident.kind)},
                 [&] { return describe_missing_map(context, incident); });
   }
   explained.merge(reported);
@@ -199,17 +198,20 @@ void check_unfetched_results(CheckContext& context, const BufferSet& explained) 
       }
     }
   }
-  for (const auto& [buffer, writer] : writers) {
+  for (const auto& entry : writers) {
+    const BufferId buffer = entry.first;
+    const CommandId writer = entry.second;
     if (writer == none || explained.contains(buffer)) continue;
-    MessageParts message{
-        fmt::format("{} wrote {}, which has CL_MEM_USE_HOST_PTR, but no map or download ever "
-                    "fetched the result.",
-                    context.labels.command_at(writer), context.labels.buffer(buffer)),
-        fetch_fix,
-        {writer}};
-    context.add(FindingKind::mapped_access, Severity::warning,
-                {context.site_key(trace.buffers[buffer].site), none, missing_map},
-                [&] { return message; });
+    context.add(
+        FindingKind::mapped_access, Severity::warning,
+        {context.site_key(trace.buffers[buffer].site)}, [&] {
+          return MessageParts{
+              fmt::format("{} wrote {}, which has CL_MEM_USE_HOST_PTR, but no map or download ever "
+                          "fetched the result.",
+                          context.labels.command_at(writer), context.labels.buffer(buffer)),
+              fetch_fix,
+              {writer}};
+        });
   }
 }
 

@@ -120,7 +120,7 @@ void check_unawaited_downloads(CheckContext& context, const RacedTransfers& expl
     }
     context.add(
         FindingKind::host_race, proven ? Severity::error : Severity::warning,
-        {context.command_key(id), none, none}, [&] {
+        {context.command_key(id)}, [&] {
           return MessageParts{
               fmt::format(
                   "the host never waited for {}, so it cannot know when its memory is filled.",
@@ -132,12 +132,8 @@ void check_unawaited_downloads(CheckContext& context, const RacedTransfers& expl
   }
 }
 
-// The first call by which the program cancels commands on purpose.
-CallId first_cancellation(const Trace& trace) {
-  const auto found = std::ranges::find_if(trace.calls, [](const trace::Call& call) {
-    return call.kind == trace::CallKind::set_user_event && call.value < 0;
-  });
-  return found == trace.calls.end() ? none : static_cast<CallId>(found - trace.calls.begin());
+bool cancels_commands(const trace::Call& call) {
+  return call.kind == trace::CallKind::set_user_event && call.value < 0;
 }
 
 }  // namespace
@@ -154,14 +150,13 @@ void check_calls(CheckContext& context) {
     context.add(FindingKind::dead_event, Severity::error, key_of(incident),
                 [&] { return describe_dead_event(context, incident); });
   }
-  const CallId cancelled = first_cancellation(context.trace);
+  const bool cancelled = std::ranges::any_of(context.trace.calls, cancels_commands);
   for (const Incident& incident : context.trace.incidents) {
     if (incident.kind != IncidentKind::api_error) continue;
     CheckContext::Key key = key_of(incident);
     if (given_dead_event.contains({key, incident.before})) continue;
     // A wait returns this code when its commands were cancelled.
-    if (incident.code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && cancelled != none)
-      continue;
+    if (incident.code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && cancelled) continue;
     key[2] = static_cast<std::uint32_t>(incident.code);
     context.add(FindingKind::api_error, Severity::error, key,
                 [&] { return describe_api_error(context, incident); });

@@ -30,9 +30,7 @@ std::string_view name(CommandKind kind) {
 }
 
 std::string_view name(const trace::Command& command) {
-  // Of the commands that have no kind of their own, only a migration is recorded with accesses.
-  const bool migrates = command.kind == CommandKind::other && !command.accesses.empty();
-  return migrates ? "migration" : name(command.kind);
+  return command.is_migration() ? "migration" : name(command.kind);
 }
 
 std::string_view name(trace::Engine engine) {

@@ -100,8 +100,7 @@ class PointerChecker {
     if (other == none) return;
     const trace::BufferId buffer = view.buffer;
     context_.add(FindingKind::mapped_access, Severity::error,
-                 {context_.site_key(trace_.calls[work].site), context_.command_key(other),
-                  pointer_in_host_work},
+                 {context_.site_key(trace_.calls[work].site), context_.command_key(other)},
                  [&] { return describe(work, access, buffer, other); });
   }
 
@@ -145,7 +144,7 @@ void check_unmapped_memory(CheckContext& context) {
     // SVM needs no map on a device that shares the host's memory, so that is only a warning.
     context.add(
         FindingKind::mapped_access, svm ? Severity::warning : Severity::error,
-        {context.site_key(incident.site), none, unmapped_memory}, [&]() -> MessageParts {
+        {context.site_key(incident.site)}, [&]() -> MessageParts {
           const std::string host = labels.at("the host", incident.site);
           if (svm) {
             return {host + " used coarse-grained shared virtual memory that was not mapped.",
@@ -177,7 +176,7 @@ void check_read_maps(CheckContext& context) {
     const bool used_later = last_use[buffer] > incident.command;
     context.add(
         FindingKind::mapped_access, used_later ? Severity::error : Severity::warning,
-        {context.command_key(incident.command), none, write_in_read_map}, [&] {
+        {context.command_key(incident.command)}, [&] {
           return MessageParts{
               fmt::format(
                   "the host changed {} of what {} maps of {}, but that map is only for reading.",

@@ -1,10 +1,8 @@
-#include "analysis/race_messages.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "analysis/sharing.hpp"
+#include "analysis/races.hpp"
 
 namespace overlap::analysis {
 namespace {

@@ -1,9 +1,9 @@
+#include "analysis/races.hpp"
+
 #include <algorithm>
 #include <utility>
 
 #include "analysis/checks.hpp"
-#include "analysis/race_messages.hpp"
-#include "analysis/sharing.hpp"
 #include "analysis/use_index.hpp"
 
 namespace overlap::analysis {
@@ -17,82 +17,68 @@ constexpr std::uint8_t role_of(bool writes, bool exact) {
   return static_cast<std::uint8_t>((writes ? 2 : 0) + (exact ? 1 : 0));
 }
 
-class RaceFinder {
-  using UseId = UseIndex::UseId;
+// Whether `shared` holds a whole block that the simulator saw a kernel touch.
+bool covers_a_block(const trace::Access& seen, trace::ByteRange shared) {
+  const auto covers = [&](std::uint64_t block) {
+    const trace::ByteRange bytes =
+        seen.region.bounds().common({block * seen.grain, (block + 1) * seen.grain});
+    return !bytes.empty() && bytes.common(shared) == bytes;
+  };
+  return covers(shared.begin / seen.grain) || covers(shared.begin / seen.grain + 1);
+}
 
+// The accesses of each command when it is allowed to start, and the host's declared ones between.
+std::vector<Use> list_accesses(const Trace& trace, const trace::Order& order) {
+  std::vector<Use> uses;
+  uses.reserve(2 * trace.commands.size());
+  CallId call = 0;
+  const auto add_host_work_before = [&](std::size_t end) {
+    for (; call < end && !trace.host_work.empty(); ++call) {
+      if (trace.calls[call].kind != trace::CallKind::host_work) continue;
+      for (const Access& access : trace.host_work[trace.calls[call].subject].accesses) {
+        const std::uint8_t role = role_of(access.writes, access.exact);
+        uses.push_back({.access = &access, .command = call, .role = role, .on_host = true});
+      }
+    }
+  };
+  for (const CommandId id : order.sequence()) {
+    add_host_work_before(order.freed(id));
+    if (order.failed(id)) continue;
+    for (const Access& access : trace.commands[id].accesses) {
+      uses.push_back({&access, id, id, role_of(access.writes, access.exact)});
+    }
+  }
+  add_host_work_before(trace.calls.size());
+  return uses;
+}
+
+class RaceFinder {
  public:
-  explicit RaceFinder(CheckContext& context)
-      : context_(context),
-        trace_(context.trace),
-        uses_(list_uses()),
-        sweep_(trace_, context.order),
-        index_(uses_, trace_.buffers.size(), sweep_) {}
+  explicit RaceFinder(CheckContext& context) : context_(context) {}
 
   RacedTransfers run() {
-    UseId next = 0;
-    walk(
-        [&](CommandId id, std::span<const Access> accesses) {
-          sweep_.enter(id);
-          const UseId first = next;
-          for (const Access& access : accesses) check_command(next++, {id, &access});
-          for (UseId use = first; use < next; ++use) index_.add(use);
-        },
-        [&](CallId call, const Access& access) { check_host_work(next++, call, access); });
+    const std::vector<Use> uses = list_accesses(context_.trace, context_.order);
+    UseIndex index(context_.trace, context_.order, uses);
+    for (const Use& use : uses) {
+      // One unordered write and, if the use writes, one unordered read. An exact one is preferred,
+      // since it proves the race.
+      const auto find = [&](bool writer) {
+        const Use* exact = index.find(use, role_of(writer, true));
+        return exact != nullptr ? exact : index.find(use, role_of(writer, false));
+      };
+      const bool writes = use.access->writes;
+      proven_reader_ = {};
+      for (const Use* other : {writes ? find(false) : nullptr, find(true)}) {
+        if (other == nullptr) continue;
+        const CommandAccess earlier{other->command, other->access};
+        use.on_host ? add_host_race(earlier, use.command, *use.access)
+                    : add_race(earlier, {use.command, use.access});
+      }
+    }
     return raced_;
   }
 
  private:
-  // Visits each command when it is allowed to start, and the host's declared accesses in between.
-  template <class OnCommand, class OnHost>
-  void walk(const OnCommand& on_command, const OnHost& on_host) const {
-    CallId call = 0;
-    const auto host_work_before = [&](std::size_t end) {
-      for (; call < end && !trace_.host_work.empty(); ++call) {
-        if (trace_.calls[call].kind != trace::CallKind::host_work) continue;
-        for (const Access& access : trace_.host_work[trace_.calls[call].subject].accesses)
-          on_host(call, access);
-      }
-    };
-    for (const CommandId id : context_.order.sequence()) {
-      host_work_before(context_.order.freed(id));
-      on_command(
-          id, context_.order.failed(id) ? std::span<const Access>() : trace_.commands[id].accesses);
-    }
-    host_work_before(trace_.calls.size());
-  }
-
-  [[nodiscard]] std::vector<Use> list_uses() const {
-    std::vector<Use> uses;
-    uses.reserve(2 * trace_.commands.size());
-    const auto list = [&uses](const Access& access, CommandId until) {
-      uses.push_back({&access.region, access.buffer, until, role_of(access.writes, access.exact)});
-    };
-    walk(
-        [&](CommandId id, std::span<const Access> accesses) {
-          for (const Access& access : accesses) list(access, id);
-        },
-        [&](CallId, const Access& access) { list(access, none); });
-    return uses;
-  }
-
-  // Visits one unordered write and, if the use writes, one unordered read. An exact one is
-  // preferred, since it proves the race.
-  template <class Visit>
-  void for_each_conflict(UseId id, const Visit& visit) {
-    for (const bool writes : {false, true}) {
-      if (!writes && uses_[id].role < role_of(true, false)) continue;
-      for (const bool exact : {true, false}) {
-        const UseId found = index_.find(id, role_of(writes, exact));
-        if (found == none) continue;
-        const Use& use = uses_[found];
-        for (const Access& other : trace_.commands[use.until].accesses) {
-          if (&other.region == use.region) visit(CommandAccess{use.until, &other});
-        }
-        break;
-      }
-    }
-  }
-
   // If the reader reads the writer's result, a wait for the reader fixes both races.
   [[nodiscard]] static bool same_wait_fixes(CommandAccess reader, CommandAccess writer) {
     return reader.access != nullptr && writer.command < reader.command &&
@@ -108,45 +94,36 @@ class RaceFinder {
     return {context_.command_key(first.command), context_.command_key(second.command)};
   }
 
-  void check_command(UseId use, CommandAccess current) {
-    CommandAccess proven_reader{};
-    for_each_conflict(use, [&](CommandAccess other) {
-      const Sharing shared = sharing(*other.access, *current.access);
-      const bool proven = shared == Sharing::certain;
-      if (other.access->buffer == host_memory) {
-        raced_.insert({context_.command_key(other.command), context_.command_key(current.command)});
-      }
-      if (other.access->writes && same_wait_fixes(proven_reader, other)) return;
-      if (proven && !other.access->writes) proven_reader = other;
+  void add_race(CommandAccess other, CommandAccess current) {
+    const Sharing shared = sharing(*other.access, *current.access);
+    const bool proven = shared == Sharing::certain;
+    if (other.access->buffer == host_memory) {
+      raced_.insert({context_.command_key(other.command), context_.command_key(current.command)});
+    }
+    if (other.access->writes && same_wait_fixes(proven_reader_, other)) return;
+    if (proven && !other.access->writes) proven_reader_ = other;
 
-      const std::tuple pair{other.command, current.command, proven};
-      if (std::exchange(last_pair_, pair) == pair) return;
-      const CommandAccess first = other.command < current.command ? other : current;
-      const CommandAccess second = other.command < current.command ? current : other;
-      context_.add(proven ? FindingKind::race : FindingKind::possible_race,
-                   proven ? Severity::error : Severity::warning, key_of(first, second, shared),
-                   [&] { return describe_race(context_, first, second); });
-    });
+    const std::tuple pair{other.command, current.command, proven};
+    if (std::exchange(last_pair_, pair) == pair) return;
+    const CommandAccess first = other.command < current.command ? other : current;
+    const CommandAccess second = other.command < current.command ? current : other;
+    context_.add(proven ? FindingKind::race : FindingKind::possible_race,
+                 proven ? Severity::error : Severity::warning, key_of(first, second, shared),
+                 [&] { return describe_race(context_, first, second); });
   }
 
-  void check_host_work(UseId use, CallId call, const Access& access) {
-    sweep_.enter_host(call);
-    for_each_conflict(use, [&](CommandAccess transfer) {
-      const std::pair pair{transfer.command, call};
-      if (std::exchange(last_host_pair_, pair) == pair) return;
-      const CheckContext::Key key{context_.command_key(transfer.command),
-                                  context_.site_key(trace_.calls[call].site)};
-      context_.add(FindingKind::host_race, Severity::error, key,
-                   [&] { return describe_host_race(context_, transfer, call, access); });
-      raced_.insert(key[0]);
-    });
+  void add_host_race(CommandAccess transfer, CallId call, const Access& access) {
+    const std::pair pair{transfer.command, call};
+    if (std::exchange(last_host_pair_, pair) == pair) return;
+    const CheckContext::Key key{context_.command_key(transfer.command),
+                                context_.site_key(context_.trace.calls[call].site)};
+    context_.add(FindingKind::host_race, Severity::error, key,
+                 [&] { return describe_host_race(context_, transfer, call, access); });
+    raced_.insert(key[0]);
   }
 
   CheckContext& context_;
-  const Trace& trace_;
-  std::vector<Use> uses_;
-  trace::Sweep sweep_;
-  UseIndex index_;
+  CommandAccess proven_reader_{};  // A read that the current use certainly races with.
   // A kernel, or host work, that reads and writes the same bytes is one occurrence, not two.
   std::tuple<CommandId, CommandId, bool> last_pair_{none, none, false};
   std::pair<CommandId, CallId> last_host_pair_{none, none};
@@ -154,6 +131,22 @@ class RaceFinder {
 };
 
 }  // namespace
+
+Sharing sharing(const trace::Access& a, const trace::Access& b) {
+  if (a.exact && b.exact) return Sharing::certain;
+  const trace::Access& inexact = a.exact ? b : a;
+  const trace::Access& other = a.exact ? a : b;
+  const auto shared = trace::first_common(a.region, b.region);
+  if (!shared) return Sharing::possible;
+  if (inexact.grain == 0) {
+    const bool part = other.exact && other.region.bytes() < inexact.region.bytes();
+    return part ? Sharing::neighbours : Sharing::possible;
+  }
+  if (other.exact) return covers_a_block(inexact, *shared) ? Sharing::certain : Sharing::neighbours;
+  // Two kernels in the same blocks may take alternate columns, or count with atomics.
+  const bool edge = shared->size() <= inexact.grain && shared->size() < inexact.region.bytes();
+  return edge ? Sharing::neighbours : Sharing::possible;
+}
 
 RacedTransfers check_races(CheckContext& context) { return RaceFinder(context).run(); }
 

@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "analysis/checks.hpp"
-#include "analysis/race_messages.hpp"
-#include "analysis/sharing.hpp"
+#include "analysis/races.hpp"
 #include "analysis/use_index.hpp"
 
 namespace overlap::analysis {
@@ -14,35 +15,37 @@ std::uint8_t sub_buffer_role(bool sub_buffer, bool writes) {
 
 // The accesses to buffers that are used both directly and through sub-buffers, in the order in
 // which their commands may start. Maps have a stricter rule of their own.
-std::vector<CommandAccess> parent_and_child_accesses(const CheckContext& context) {
+std::vector<Use> parent_and_child_uses(const CheckContext& context) {
   const Trace& trace = context.trace;
-  const auto for_each_access = [&](const auto& visit) {
-    for (const CommandId id : context.order.sequence()) {
-      const trace::Command& command = trace.commands[id];
-      if (command.kind == trace::CommandKind::map || command.kind == trace::CommandKind::unmap ||
-          context.order.failed(id)) {
-        continue;
-      }
-      for (const trace::Access& access : command.accesses) {
-        if (access.buffer != trace::host_memory && access.region.width > 0) visit(id, access);
-      }
+  constexpr std::uint8_t directly = 1, through_child = 2, both_ways = directly | through_child;
+  std::vector<std::uint8_t> used(trace.buffers.size());
+  for (const trace::Command& command : trace.commands) {
+    for (const trace::Access& access : command.accesses) {
+      if (access.buffer == trace::host_memory) continue;
+      used[access.buffer] |= access.sub_buffer ? through_child : directly;
     }
-  };
-  std::vector<std::uint8_t> ways(trace.buffers.size());
-  bool any = false;
-  for_each_access([&](CommandId, const trace::Access& access) {
-    any = (ways[access.buffer] |= access.sub_buffer ? 2 : 1) == 3 || any;
-  });
-  std::vector<CommandAccess> accesses;
-  if (!any) return accesses;
-  for_each_access([&](CommandId id, const trace::Access& access) {
-    if (ways[access.buffer] == 3) accesses.push_back({id, &access});
-  });
-  return accesses;
+  }
+  std::vector<Use> uses;
+  if (std::ranges::count(used, both_ways) == 0) return uses;
+  for (const CommandId id : context.order.sequence()) {
+    const trace::Command& command = trace.commands[id];
+    if (command.kind == trace::CommandKind::map || command.kind == trace::CommandKind::unmap ||
+        context.order.failed(id)) {
+      continue;
+    }
+    for (const trace::Access& access : command.accesses) {
+      if (access.buffer == trace::host_memory || used[access.buffer] != both_ways) continue;
+      if (access.region.width == 0) continue;
+      const std::uint8_t role = sub_buffer_role(access.sub_buffer, access.writes);
+      uses.push_back(
+          {.access = &access, .command = id, .until = id, .role = role, .whole_buffer = true});
+    }
+  }
+  return uses;
 }
 
 // Returns whether it added a finding.
-bool add_parent_child_race(CheckContext& context, CommandAccess a, CommandAccess b) {
+bool add_parent_child_race(CheckContext& context, const Use& a, const Use& b) {
   const bool proven = is_certain(*a.access) && is_certain(*b.access);
   // The check of shared bytes has then said as much already.
   if (trace::first_common(a.access->region, b.access->region) &&
@@ -55,7 +58,7 @@ bool add_parent_child_race(CheckContext& context, CommandAccess a, CommandAccess
   context.add(
       proven ? FindingKind::race : FindingKind::possible_race,
       proven ? Severity::error : Severity::warning,
-      {context.command_key(first), context.command_key(second), 2}, [&] {
+      {context.command_key(first), context.command_key(second)}, [&] {
         const bool a_is_child = a.access->sub_buffer;
         return MessageParts{
             fmt::format(
@@ -75,31 +78,16 @@ bool add_parent_child_race(CheckContext& context, CommandAccess a, CommandAccess
 }  // namespace
 
 void check_sub_buffers(CheckContext& context) {
-  const std::vector<CommandAccess> accesses = parent_and_child_accesses(context);
-  if (accesses.empty()) return;
-  static constexpr trace::Region any_bytes{.width = 1};
-  std::vector<Use> uses;
-  uses.reserve(accesses.size());
-  for (const auto& [command, access] : accesses) {
-    uses.push_back(
-        {&any_bytes, access->buffer, command, sub_buffer_role(access->sub_buffer, access->writes)});
-  }
-  trace::Sweep sweep(context.trace, context.order);
-  UseIndex index(uses, context.trace.buffers.size(), sweep);
-  UseIndex::UseId next = 0;
-  for (const CommandId id : context.order.sequence()) {
-    sweep.enter(id);
-    bool reported = false;
-    for (auto i = next; i < accesses.size() && accesses[i].command == id; ++i) {
-      const trace::Access& access = *accesses[i].access;
-      for (const bool writes : {true, false}) {
-        if (reported || (!writes && !access.writes)) continue;
-        const auto other = index.find(i, sub_buffer_role(!access.sub_buffer, writes));
-        reported =
-            other != trace::none && add_parent_child_race(context, accesses[other], accesses[i]);
-      }
+  const std::vector<Use> uses = parent_and_child_uses(context);
+  if (uses.empty()) return;
+  UseIndex index(context.trace, context.order, uses);
+  CommandId reported = trace::none;
+  for (const Use& use : uses) {
+    for (const bool writes : {true, false}) {
+      if (use.command == reported || (!writes && !use.access->writes)) continue;
+      const Use* other = index.find(use, sub_buffer_role(!use.access->sub_buffer, writes));
+      if (other != nullptr && add_parent_child_race(context, *other, use)) reported = use.command;
     }
-    while (next < accesses.size() && accesses[next].command == id) index.add(next++);
   }
 }
 

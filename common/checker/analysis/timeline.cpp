@@ -16,8 +16,6 @@ using trace::none;
 // Timestamps have a resolution of up to a microsecond, and each engine has its own counter.
 constexpr Time timestamp_slack = 5us;
 
-enum class TimestampFault : std::uint8_t { repeated, backwards, too_early };
-
 // Drivers often give inaccurate timestamps to commands that do no work.
 bool has_reliable_timestamps(const Command& command) {
   return command.timing.outcome == trace::Completion::complete && command.queue != none &&
@@ -66,7 +64,7 @@ class TimelineChecker {
     const Time backwards =
         std::max({own.queued - own.submit, own.submit - own.start, own.start - own.end});
     if (backwards > timestamp_slack) {
-      add(TimestampFault::backwards, [&] {
+      add([&] {
         return MessageParts{
             fmt::format(
                 "the timestamps of {} run backwards by {}: queued, submit, start and end must "
@@ -78,7 +76,7 @@ class TimelineChecker {
     }
     if (earlier == none || stamps(earlier).end - own.start <= timestamp_slack) return;
     if (own == stamps(earlier)) {
-      add(TimestampFault::repeated, [&] {
+      add([&] {
         return MessageParts{
             fmt::format("{} has exactly the timestamps of {}, which it must follow.",
                         labels.command_at(id), labels.command_at(earlier)),
@@ -86,7 +84,7 @@ class TimelineChecker {
             {earlier, id}};
       });
     } else {
-      add(TimestampFault::too_early, [&] {
+      add([&] {
         const bool one_queue = trace_.commands[id].queue == trace_.commands[earlier].queue;
         return MessageParts{
             fmt::format(
@@ -101,13 +99,12 @@ class TimelineChecker {
   }
 
   template <class Describe>
-  void add(TimestampFault problem, const Describe& describe) {
-    context_.add(FindingKind::bad_timeline, Severity::warning,
-                 {static_cast<std::uint64_t>(problem)}, [&] {
-                   MessageParts message = describe();
-                   if (!std::exchange(reported_any_, true)) message.fix += uneven_transfers();
-                   return message;
-                 });
+  void add(const Describe& describe) {
+    context_.add(FindingKind::bad_timeline, Severity::warning, {}, [&] {
+      MessageParts message = describe();
+      if (!std::exchange(reported_any_, true)) message.fix += uneven_transfers();
+      return message;
+    });
   }
 
   // Uneven durations can be real, so report them only if the timestamps are already suspect.

@@ -8,8 +8,9 @@ namespace overlap::analysis {
 
 using trace::none;
 
-UseIndex::UseIndex(std::span<const Use> uses, std::size_t buffers, trace::Sweep& sweep)
-    : uses_(uses), sweep_(sweep), links_(uses.size()), first_node_{0} {
+UseIndex::UseIndex(const Trace& trace, const trace::Order& order, std::span<const Use> uses)
+    : uses_(uses), sweep_(trace, order), links_(uses.size()), first_node_{0} {
+  const std::size_t buffers = trace.buffers.size();
   const auto row = [buffers](const Use& use) { return std::min<std::size_t>(use.buffer, buffers); };
   std::vector<std::uint32_t> place(buffers + 2);
   for (const Use& use : uses) ++place[row(use) + 1];
@@ -18,8 +19,9 @@ UseIndex::UseIndex(std::span<const Use> uses, std::size_t buffers, trace::Sweep&
   for (UseId id = 0; id < uses.size(); ++id) {
     const Use& use = uses[id];
     // An empty use overlaps nothing, and may have no rows to take bounds from.
-    const auto bounds = use.region->bytes() == 0 ? trace::ByteRange{} : use.region->bounds();
-    keys[place[row(use)]++] = {bounds, id, use.region->runs() > 1, use.role};
+    const trace::Region& region = use.region();
+    const auto bounds = region.bytes() == 0 ? trace::ByteRange{} : region.bounds();
+    keys[place[row(use)]++] = {bounds, id, region.runs() > 1, use.role};
   }
   nodes_.reserve(uses.size());
   for (std::uint32_t i = 0, first = 0; i <= buffers; first = place[i++]) {
@@ -32,7 +34,7 @@ bool UseIndex::less(const Key& a, const Key& b) const {
   if (a.bounds.end != b.bounds.end) return a.bounds.end < b.bounds.end;
   if (!a.rectangular || !b.rectangular) return b.rectangular;
   const auto shape = [this](const Key& key) {
-    const trace::Region& r = *uses_[key.id].region;
+    const trace::Region& r = uses_[key.id].region();
     return std::tie(r.width, r.rows, r.row_pitch, r.slices, r.slice_pitch);
   };
   return shape(a) < shape(b);
@@ -77,7 +79,7 @@ std::uint64_t UseIndex::set_reach(std::uint32_t low, std::uint32_t high) {
   return node.reach;
 }
 
-UseIndex::Verdict UseIndex::judge(Summary summary) const {
+UseIndex::Verdict UseIndex::judge(Summary summary) {
   if (summary.kind == Summary::Kind::absent) return Verdict::unsure;
   if (summary.kind == Summary::Kind::over || sweep_.known(summary.command)) return Verdict::over;
   if (sweep_.current() == none) return Verdict::unsure;
@@ -93,7 +95,7 @@ UseIndex::Verdict UseIndex::judge(Summary summary) const {
   return same_past ? Verdict::ordered : Verdict::unsure;
 }
 
-bool UseIndex::precedes(UseId id) const {
+bool UseIndex::precedes(UseId id) {
   return uses_[id].until != none && sweep_.precedes(uses_[id].until);
 }
 
@@ -102,8 +104,23 @@ void UseIndex::unlink(Node& node, UseId& link) {
   link = links_[link].next;
 }
 
+// Adds the uses of all earlier commands, and moves the sweep to the command or the call of `id`.
+void UseIndex::advance_to(UseId id) {
+  const Use& use = uses_[id];
+  const auto enter = [this](CommandId command) {
+    while (sweep_.current() != command) sweep_.enter(sweep_.order().sequence()[entered_++]);
+  };
+  for (; added_ < id; ++added_) {
+    const Use& earlier = uses_[added_];
+    if (earlier.on_host || links_[added_].cluster == none) continue;
+    if (!use.on_host && earlier.command == use.command) break;
+    enter(earlier.command);
+    add(added_);
+  }
+  use.on_host ? sweep_.enter_host(use.command) : enter(use.command);
+}
+
 void UseIndex::add(UseId id) {
-  if (links_[id].cluster == none) return;
   const Use& use = uses_[id];
   const std::uint32_t tree = links_[id].cluster * roles + use.role;
   const bool current = use.until == sweep_.current();
@@ -127,13 +144,15 @@ void UseIndex::add(UseId id) {
   node.newest = id;
 }
 
-UseIndex::UseId UseIndex::find(UseId id, std::uint8_t role) {
-  if (links_[id].cluster == none) return none;
+const Use* UseIndex::find(const Use& use, std::uint8_t role) {
+  const auto id = static_cast<UseId>(&use - uses_.data());
+  if (links_[id].cluster == none) return nullptr;
   const std::uint32_t tree = links_[id].cluster * roles + role;
-  if (first_node_[tree] == first_node_[tree + 1]) return none;
-  Query query{*uses_[id].region, uses_[id].region->bounds()};
+  if (first_node_[tree] == first_node_[tree + 1]) return nullptr;
+  advance_to(id);
+  Query query{use.region(), use.region().bounds()};
   search(first_node_[tree], first_node_[tree + 1], query);
-  return query.found;
+  return query.found == none ? nullptr : &uses_[query.found];
 }
 
 UseIndex::Verdict UseIndex::search(std::uint32_t low, std::uint32_t high, Query& query) {
@@ -167,7 +186,7 @@ UseIndex::Verdict UseIndex::scan(Node& node, Query& query) {
       unlink(node, *link);
       links_[id].next = node.newest;
       node.newest = id;
-      if (!trace::first_common(*uses_[id].region, query.region)) return Verdict::unsure;
+      if (!trace::first_common(uses_[id].region(), query.region)) return Verdict::unsure;
       query.found = id;
       return Verdict::conflict;
     }

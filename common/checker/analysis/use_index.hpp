@@ -9,34 +9,41 @@
 
 namespace overlap::analysis {
 
-/// Bytes that are in use until a command ends.
+/// An access whose bytes are in use until a command ends.
 struct Use {
-  const trace::Region* region = nullptr;
-  trace::BufferId buffer = trace::host_memory;
-  CommandId until = trace::none;  ///< None if the use never ends.
-  std::uint8_t role = 0;          ///< The category, such as exact reads. A search covers one role.
+  const trace::Access* access = nullptr;
+  CommandId command = trace::none;  ///< Or, if `on_host`, the call that declared the host's work.
+  CommandId until = trace::none;    ///< None if the use never ends.
+  std::uint8_t role = 0;      ///< The category, such as exact reads. A search covers one role.
+  bool whole_buffer = false;  ///< It counts as a use of every byte of its buffer.
+  bool on_host = false;
+  trace::BufferId buffer = access->buffer;  ///< A copy, which is quicker to read.
+
+  [[nodiscard]] const trace::Region& region() const {
+    static constexpr trace::Region whole{.width = UINT64_MAX};
+    return whole_buffer ? whole : access->region;
+  }
 };
 
-/// Finds a use that overlaps another and does not precede a sweep's current command.
+/// Finds the earlier uses that overlap a use, and that nothing orders before it.
 ///
 /// Uses that overlap, directly or through others, form a cluster. It has an interval tree of the
 /// distinct regions of each role. A branch remembers a command that all its uses precede, so a
 /// search skips the ordered past, however much of it overlaps the region.
 class UseIndex {
  public:
-  using UseId = std::uint32_t;
-
   static constexpr std::uint8_t roles = 4;
 
-  /// `uses` are all that will ever be added or asked about, and must outlive the index.
-  UseIndex(std::span<const Use> uses, std::size_t buffers, trace::Sweep& sweep);
+  /// `uses` are in the order of Order::sequence, and must outlive the index.
+  UseIndex(const Trace& trace, const trace::Order& order, std::span<const Use> uses);
 
-  /// Makes a use visible. Search for all of a command's conflicts before adding any of its uses.
-  void add(UseId id);
-  /// A use in that role that overlaps `id` and does not precede the current command, or none.
-  UseId find(UseId id, std::uint8_t role);
+  /// An earlier command's use in that role that overlaps `use` and does not precede it, or null.
+  /// `use` is one of `uses`, and not an earlier one than in the last call.
+  const Use* find(const Use& use, std::uint8_t role);
 
  private:
+  using UseId = std::uint32_t;
+
   // How a set of uses relates to the current command, from best to worst.
   enum class Verdict : std::uint8_t { over, ordered, unsure, conflict };
   struct Summary {
@@ -80,14 +87,18 @@ class UseIndex {
   void build_clusters(std::span<Key> keys);
   void build_trees(std::span<const Key> cluster);
   std::uint64_t set_reach(std::uint32_t low, std::uint32_t high);
-  [[nodiscard]] Verdict judge(Summary summary) const;
-  [[nodiscard]] bool precedes(UseId id) const;
+  void advance_to(UseId id);
+  void add(UseId id);
+  Verdict judge(Summary summary);
+  bool precedes(UseId id);
   void unlink(Node& node, UseId& link);
   Verdict search(std::uint32_t low, std::uint32_t high, Query& query);
   Verdict scan(Node& node, Query& query);
 
   std::span<const Use> uses_;
-  trace::Sweep& sweep_;
+  trace::Sweep sweep_;
+  std::size_t entered_ = 0;  // How many commands the sweep has entered.
+  UseId added_ = 0;          // How many uses a search can find.
   std::vector<Link> links_;
   std::vector<Node> nodes_;
   std::vector<std::uint32_t> first_node_;  // For each cluster and role, and one past the last.

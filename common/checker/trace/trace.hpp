@@ -184,6 +184,11 @@ struct Command {
   /// A map reads its region. An unmap writes it if maps_to_write, and otherwise has no access.
   std::vector<Access> accesses;
   Timing timing;
+
+  /// Of the commands that have no kind of their own, only a migration is recorded with accesses.
+  [[nodiscard]] bool is_migration() const {
+    return kind == CommandKind::other && !accesses.empty();
+  }
   bool operator==(const Command&) const = default;
 };
 
