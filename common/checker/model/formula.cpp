@@ -24,7 +24,7 @@ class Formula::Parser {
     if (text_.size() > longest_formula) fail("it is too long");
     sum();
     skip_spaces();
-    if (!rest_.empty()) fail("it goes on after its end");
+    if (!rest_.empty()) fail("one of + - * / is needed before \"" + std::string(rest_) + '"');
   }
 
  private:
@@ -63,7 +63,9 @@ class Formula::Parser {
       expect(')');
     } else if (!rest_.empty() && std::isdigit(static_cast<unsigned char>(rest_.front())) != 0) {
       double number = 0;
-      rest_.remove_prefix(std::from_chars(rest_.begin(), rest_.end(), number).ptr - rest_.begin());
+      const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), number);
+      if (error != std::errc{}) fail("a number is out of range");
+      rest_.remove_prefix(end - rest_.begin());
       steps_.push_back({Op::number, number});
     } else {
       name();

@@ -14,7 +14,6 @@ namespace {
 // The names that every formula has, ahead of the kernel's arguments.
 const std::array<std::string_view, 7> built_in_names{"items", "begin",  "end", "begin1",
                                                      "end1",  "begin2", "end2"};
-constexpr double greatest_cost_ns = 1e15;
 
 bool in_word(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
 
@@ -42,13 +41,26 @@ std::string_view declaration_in(std::string_view line) {
   return known ? line : std::string_view();
 }
 
-std::string without_comments(std::string_view text) {
+void skip_attribute(std::string_view& text) {
+  cut(text, "(");
+  for (int depth = 1; depth > 0 && !text.empty(); text.remove_prefix(1)) {
+    if (text.front() == '(') ++depth;
+    if (text.front() == ')') --depth;
+  }
+}
+
+// The code up to the first brace or semicolon, without comments, attributes and array sizes.
+std::string signature_in(std::string_view text) {
   std::string code;
   while (!text.empty()) {
     if (text.starts_with("//")) {
       cut(text, "\n");
     } else if (text.starts_with("/*")) {
       cut(text, "*/");
+    } else if (text.starts_with('[')) {
+      cut(text, "]");
+    } else if (text.starts_with("__attribute__")) {
+      skip_attribute(text);
     } else if (text.front() == '{' || text.front() == ';') {
       break;
     } else {
@@ -79,9 +91,27 @@ double number_from(std::uint64_t value, int signed_bits) {
   return static_cast<double>(static_cast<std::int64_t>(value << spare) >> spare);
 }
 
-// `source` starts at the kernel that `lines` describe.
+// Reads `BEGIN .. END`, which may be followed by `every PITCH until END`.
+KernelDeclaration::Range parse_range(std::string_view text, std::span<const std::string> names) {
+  const bool repeats = text.find(" every ") != std::string_view::npos;
+  if (text.find("..") == std::string_view::npos ||
+      (repeats && text.find(" until ") == std::string_view::npos)) {
+    throw Error("the range \"" + std::string(trim(text)) +
+                R"(" should have the form "BEGIN .. END" or "BEGIN .. END every PITCH until END")");
+  }
+  KernelDeclaration::Range range;
+  range.begin = Formula(cut(text, ".."), names);
+  range.end = Formula(cut(text, " every "), names);
+  if (repeats) {
+    range.pitch = Formula(cut(text, " until "), names);
+    range.until = Formula(text, names);
+  }
+  return range;
+}
+
+// `lines` describe the first kernel of `source`.
 KernelDeclaration declare(const std::vector<std::string_view>& lines, std::string_view source) {
-  const std::string signature = without_comments(source);
+  const std::string signature = signature_in(source);
   const std::size_t open = signature.rfind('(');
   if (open == std::string::npos) throw Error("an \"overlap\" comment stands above no kernel");
   KernelDeclaration declaration;
@@ -104,39 +134,50 @@ KernelDeclaration declare(const std::vector<std::string_view>& lines, std::strin
     if (argument == names.end()) {
       throw Error("kernel " + declaration.kernel.name + " has no argument " + last_word(subject));
     }
-    const std::string_view begin = cut(line, "..");
-    const std::string_view end = cut(line, " every ");
-    KernelDeclaration::Range& range = declaration.ranges.emplace_back();
-    range = {static_cast<std::size_t>(argument - arguments), subject.starts_with("writes"),
-             Formula(begin, names), Formula(end, names)};
-    if (line.empty()) continue;
-    range.pitch = Formula(cut(line, " until "), names);
-    range.until = Formula(line, names);
+    KernelDeclaration::Range& range = declaration.ranges.emplace_back(parse_range(line, names));
+    range.argument = static_cast<std::size_t>(argument - arguments);
+    range.writes = subject.starts_with("writes");
   }
   return declaration;
 }
 
-// Not-a-number comes out as 0.
-std::uint64_t whole_up_to(double value, double most) {
-  return value > 0 ? static_cast<std::uint64_t>(std::llround(std::min(value, most))) : 0;
+// Clamped so that sums cannot overflow. Not-a-number gives 0.
+std::int64_t rounded(double value) {
+  constexpr double limit = 1e15;
+  return std::isnan(value) ? 0 : std::llround(std::clamp(value, -limit, limit));
 }
 
-// Within an argument of `size` bytes. Rows with no gap between them make one run.
-trace::Region region_of(const KernelDeclaration::Range& range, std::span<const double> values,
-                        double size) {
-  const trace::ByteRange first{whole_up_to(range.begin(values), size),
-                               whole_up_to(range.end(values), size)};
-  const std::uint64_t pitch = whole_up_to(range.pitch(values), size);
-  if (first.empty() || pitch == 0) return {first.begin, first.size()};
-  const std::uint64_t until = std::max(whole_up_to(range.until(values), size), first.end);
-  const std::uint64_t more_rows = (until - first.end) / pitch;
-  if (first.size() >= pitch || more_rows == 0)
-    return {first.begin, first.size() + more_rows * pitch};
-  return {.offset = first.begin,
-          .width = first.size(),
-          .row_pitch = pitch,
-          .slice_pitch = (more_rows + 1) * pitch,
-          .rows = static_cast<std::uint32_t>(more_rows + 1)};
+// The bytes of a range that lie within an argument of `bytes` bytes. An edge of the argument can
+// cut a row of a repeated range, so the result has three parts, of which any may be empty: the row
+// that is cut at the start, the whole rows, and the row that is cut at the end.
+std::array<trace::Region, 3> regions_of(const KernelDeclaration::Range& range,
+                                        std::span<const double> values, std::uint64_t bytes) {
+  const std::int64_t size = rounded(static_cast<double>(bytes));
+  const auto within = [size](std::int64_t from, std::int64_t to) {
+    const std::uint64_t offset = std::clamp<std::int64_t>(from, 0, size);
+    return trace::Region{offset, std::clamp<std::int64_t>(to, 0, size) - offset};
+  };
+  const std::int64_t begin = rounded(range.begin(values));
+  const std::int64_t end = rounded(range.end(values));
+  const std::int64_t pitch = rounded(range.pitch(values));
+  if (end <= begin) return {};
+  if (pitch <= 0) return {within(begin, end)};
+  const std::int64_t rows = (std::max(rounded(range.until(values)), end) - end) / pitch + 1;
+  if (end - begin >= pitch) return {within(begin, end + (rows - 1) * pitch)};  // The rows touch.
+
+  const auto row = [&](std::int64_t index) {
+    const bool exists = index >= 0 && index < rows;
+    return exists ? within(begin + index * pitch, end + index * pitch) : trace::Region{};
+  };
+  const auto first_whole = std::clamp<std::int64_t>((pitch - 1 - begin) / pitch, 0, rows);
+  const auto end_of_whole = std::clamp((size - end + pitch) / pitch, first_whole, rows);
+  trace::Region whole = end_of_whole > first_whole ? row(first_whole) : trace::Region{};
+  if (end_of_whole > first_whole + 1) {
+    whole.rows = static_cast<std::uint32_t>(end_of_whole - first_whole);
+    whole.row_pitch = pitch;
+    whole.slice_pitch = whole.rows * whole.row_pitch;
+  }
+  return {row(first_whole - 1), whole, row(end_of_whole)};
 }
 
 }  // namespace
@@ -144,14 +185,14 @@ trace::Region region_of(const KernelDeclaration::Range& range, std::span<const d
 std::vector<KernelDeclaration> parse_declarations(std::string_view source) {
   std::vector<KernelDeclaration> declarations;
   std::vector<std::string_view> lines;
+  std::string_view from_first_line;
   for (std::string_view rest = source; !rest.empty() || !lines.empty();) {
-    const std::string_view from_line = rest;
+    if (lines.empty()) from_first_line = rest;
     const std::string_view line = cut(rest, "\n");
     if (const std::string_view declared = declaration_in(line); !declared.empty()) {
       lines.push_back(declared);
-    } else if (!lines.empty() && (rest.empty() || without_comments(line).find_first_not_of(
-                                                      " \t\r") != std::string::npos)) {
-      declarations.push_back(declare(lines, from_line));
+    } else if (!lines.empty() && (rest.empty() || !last_word(signature_in(line)).empty())) {
+      declarations.push_back(declare(lines, from_first_line));
       lines.clear();
     }
   }
@@ -197,8 +238,8 @@ void KernelDeclaration::apply(const trace::Launch& launch, trace::Command& comma
   for (std::size_t i = 0; i < std::min(launch.arguments.size(), signed_bits.size()); ++i) {
     values.push_back(number_from(launch.arguments[i].value, signed_bits[i]));
   }
-  command.amount = whole_up_to(values[0], greatest_cost_ns);
-  command.cost = trace::Time(whole_up_to(cost(values), greatest_cost_ns));
+  command.amount = rounded(values[0]);
+  command.cost = std::max(trace::Time(rounded(cost(values))), trace::Time{});
   command.accesses.clear();
   for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
     const trace::Argument& argument = launch.arguments[i];
@@ -207,11 +248,12 @@ void KernelDeclaration::apply(const trace::Launch& launch, trace::Command& comma
     for (const Range& range : ranges) {
       if (range.argument != i) continue;
       declared = true;
-      trace::Region region = region_of(range, values, static_cast<double>(argument.range.size()));
-      if (region.width == 0) continue;
-      region.offset += argument.range.begin;
-      command.accesses.push_back(
-          {argument.buffer, region, range.writes, true, argument.sub_buffer});
+      for (trace::Region region : regions_of(range, values, argument.range.size())) {
+        if (region.width == 0) continue;
+        region.offset += argument.range.begin;
+        command.accesses.push_back(
+            {argument.buffer, region, range.writes, true, argument.sub_buffer});
+      }
     }
     if (!declared) command.accesses.push_back(assumed_access(argument));
   }

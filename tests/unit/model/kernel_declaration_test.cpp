@@ -34,7 +34,8 @@ TEST(Formula, RefusesNonsense) {
   EXPECT_THAT(parsing(""), refuses("a value is missing"));
   EXPECT_THAT(parsing("1 +"), refuses("a value is missing"));
   EXPECT_THAT(parsing("(1"), refuses("lacks a ')'"));
-  EXPECT_THAT(parsing("1 2"), refuses("after its end"));
+  EXPECT_THAT(parsing("1 2"), refuses("one of + - * / is needed before \"2\""));
+  EXPECT_THAT(parsing("1e999"), refuses("out of range"));
   EXPECT_THAT(parsing("c"), refuses("is not known"));
   EXPECT_THAT(parsing("min(1)"), refuses("lacks a ','"));
   EXPECT_THAT(parsing(std::string(100'000, '(')), refuses("too long"));
@@ -65,6 +66,50 @@ TEST(KernelDeclaration, ARepeatedRangeIsRowsUnlessTheyTouch) {
   EXPECT_TRUE(written(10) == (trace::Region{100, 30}));
   EXPECT_EQ(written(4).bytes(), 12U);
   EXPECT_TRUE(written(4).run(2) == (trace::ByteRange{120, 124}));
+}
+
+// Which of an argument's 30 bytes a kernel reads, as the declaration gives them.
+std::string bytes_read(const std::string& range) {
+  trace::Command command;
+  parse_declarations("// overlap reads in: " + range + "\nkernel void k(global char* in) {}")
+      .at(0)
+      .apply({.size = {1, 1, 1}, .arguments = {{.buffer = 0, .range = {100, 130}}}}, command);
+  std::string bytes(30, '.');
+  for (const trace::Access& access : command.accesses) {
+    for (std::uint64_t index = 0; index < access.region.runs(); ++index) {
+      const trace::ByteRange run = access.region.run(index);
+      for (std::uint64_t at = run.begin; at < run.end; ++at) bytes.at(at - 100) = '#';
+    }
+  }
+  return bytes;
+}
+
+TEST(KernelDeclaration, RowsOutsideTheArgumentDoNotHideTheOthers) {
+  EXPECT_EQ(bytes_read("0 - 8 .. 0 - 4 every 10 until 20"), "..####......####..............");
+  EXPECT_EQ(bytes_read("0 - 1 .. 3 every 10 until 30"), "###......####......####.......");
+  EXPECT_EQ(bytes_read("7 .. 11 every 10 until 40"), ".......####......####......###");
+  EXPECT_EQ(bytes_read("0 - 2 .. 1 every 10 until 99"), "#.......###.......###.......##");
+  EXPECT_EQ(bytes_read("0 - 5 .. 7 every 10 until 20"), "#################.............");
+  EXPECT_EQ(bytes_read("0 - 5 .. 35 every 50 until 99"), std::string(30, '#'));
+  EXPECT_EQ(bytes_read("40 .. 42 every 10 until 99"), std::string(30, '.'));
+}
+
+TEST(KernelDeclaration, ReadsPastAttributesArraySizesAndBlockComments) {
+  const auto declarations = parse_declarations(
+      "// overlap reads table: 0 .. count\n"
+      "/**\n"
+      " * Looks values up; see f(x).\n"
+      " */\n"
+      "kernel __attribute__((reqd_work_group_size(64, 1, 1))) void k(global int table[16],\n"
+      "    constant int* other __attribute__((max_constant_size(64))), int count) {}");
+  ASSERT_EQ(declarations.size(), 1U);
+  EXPECT_EQ(declarations[0].kernel.name, "k");
+  EXPECT_EQ(declarations[0].signed_bits.size(), 3U);
+}
+
+TEST(KernelDeclaration, AnIncompleteRangeGetsTheFormThatItShouldHave) {
+  EXPECT_THAT([] { bytes_read("begin to end"); }, refuses("BEGIN .. END"));
+  EXPECT_THAT([] { bytes_read("begin .. end every 8"); }, refuses("every PITCH until END"));
 }
 
 TEST(KernelDeclaration, RefusesAnUnknownArgumentOrAMissingKernel) {
