@@ -29,12 +29,6 @@ double paid_items(double items, int kernels, double least_items, double wave_ite
 
 }  // namespace
 
-double occupancy(const Profile& profile, double items) {
-  const auto least = static_cast<double>(profile.least_items);
-  if (least == 0) return 1;
-  return items / paid_items(items, 1, least, static_cast<double>(profile.wave_items));
-}
-
 Load kernel_load(const Profile& profile, double items, double ns, double scale) {
   const auto least = static_cast<double>(profile.least_items);
   items = std::max(items, 1.0);
@@ -44,6 +38,14 @@ Load kernel_load(const Profile& profile, double items, double ns, double scale) 
   const double at_once =
       std::min(items, full_device(least, static_cast<double>(profile.wave_items)));
   return {.fixed = profile.kernel_latency, .amount = ns * scale / at_once, .items = at_once};
+}
+
+double kernel_ns(const Profile& profile, double items, Time length) {
+  const auto ns = static_cast<double>(std::max(length - profile.kernel_latency, Time{1}).count());
+  const auto least = static_cast<double>(profile.least_items);
+  if (least == 0) return ns;
+  items = std::max(items, 1.0);
+  return ns * items / paid_items(items, 1, least, static_cast<double>(profile.wave_items));
 }
 
 Engines::Engines(const Profile& profile)

@@ -18,11 +18,11 @@ struct Load {
   double items = 0;  ///< The work-items that a kernel runs at once. 0 if it runs alone.
 };
 
-/// The share of the device that a kernel of `items` work-items keeps busy when it runs alone.
-double occupancy(const Profile& profile, double items);
-
 /// The load of a kernel of `items` work-items, which takes `ns` where it fills the device.
 Load kernel_load(const Profile& profile, double items, double ns, double scale);
+
+/// The inverse of `kernel_load` at a scale of 1: the `ns` of a kernel that took `length` alone.
+double kernel_ns(const Profile& profile, double items, Time length);
 
 /// The commands that are running on one GPU, and when each will end. Concurrent transfers share the
 /// duplex bandwidth in proportion to their own bandwidths. Concurrent kernels all slow down equally

@@ -9,6 +9,11 @@
 
 namespace overlap::model {
 
+trace::Time kernel_cost(double ns) {
+  constexpr double day = 24 * 3600e9;
+  return trace::Time(std::llround(std::clamp(ns, 1.0, day)));
+}
+
 void KernelCosts::learn(const trace::Trace& measured, const Profile& profile) {
   std::map<std::pair<std::string, std::uint64_t>, std::vector<trace::Time>> lengths;
   for (const trace::Command& command : measured.commands) {
@@ -24,8 +29,7 @@ void KernelCosts::learn(const trace::Trace& measured, const Profile& profile) {
     const auto middle = times.begin() + (std::ssize(times) - 1) / 2;
     std::ranges::nth_element(times, middle);
     costs_[kernel][items] =
-        static_cast<double>(std::max(*middle - profile.kernel_latency, trace::Time{1}).count()) *
-        occupancy(profile, static_cast<double>(items));
+        kernel_ns(profile, static_cast<double>(items), *middle) / profile.kernel_scale;
   }
 }
 
@@ -42,9 +46,7 @@ trace::Time KernelCosts::cost(const std::string& kernel, std::uint64_t items) co
   const Point low = inside ? point(std::prev(above)) : Point{};
   const Point high = point(above == sizes.end() ? std::prev(above) : above);
   const double share = (static_cast<double>(items) - low.first) / (high.first - low.first);
-  constexpr double hour = 3600e9;
-  return trace::Time(
-      std::llround(std::clamp(std::lerp(low.second, high.second, share), 1.0, hour)));
+  return kernel_cost(std::lerp(low.second, high.second, share));
 }
 
 std::string KernelCosts::text() const {

@@ -9,10 +9,13 @@
 
 namespace overlap::model {
 
+/// `ns` as a command's cost. It is never zero, which would mean that the cost is not known.
+trace::Time kernel_cost(double ns);
+
 /// What kernels cost, by name and by number of work-items, as a real device measured them.
 class KernelCosts {
  public:
-  /// Takes the median time of each kernel at each size. What `profile` adds to a cost is taken off.
+  /// Finds the costs with which each kernel, at each size, takes its median time on `profile`.
   void learn(const trace::Trace& measured, const Profile& profile);
 
   /// Interpolated between the nearest sizes, and beyond them in proportion to `items`. Zero for a

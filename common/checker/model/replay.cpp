@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/kernel_costs.hpp"
 #include "model/machine.hpp"
 #include "trace/timing.hpp"
 
@@ -107,8 +108,8 @@ trace::Trace replay(trace::Trace trace, const Profile& profile, OwnTime own) {
   if (!trace.simulated()) {
     for (trace::Command& command : trace.commands) {
       if (command.kind != trace::CommandKind::kernel) continue;
-      command.cost = std::clamp(command.timing.ran.length() - profile.kernel_latency, Time{1},
-                                Time{std::chrono::hours(1)});
+      command.cost = kernel_cost(
+          kernel_ns(profile, static_cast<double>(command.amount), command.timing.ran.length()));
     }
   }
   Replayer(trace, profile).run();

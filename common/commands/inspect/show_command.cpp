@@ -108,16 +108,27 @@ void write_pictures(const Shown& shown, view::By by, const ShowRequest& request)
   }
 }
 
+/// A calibrated profile's kernel_scale suits declared costs, and can be far from 1.
+std::string note_on_kernel_scale(const trace::Trace& trace, const model::Profile& profile) {
+  if (trace.simulated() || trace.kernels.empty() || profile.kernel_scale == 1) return {};
+  return fmt::format(
+      " Each kernel's measured time was multiplied by the profile's kernel_scale, {}. To keep "
+      "those "
+      "times, use a copy of the profile in which that is 1.",
+      profile.kernel_scale);
+}
+
 /// Returns a sentence that compares the elapsed times.
 std::string replay_on(const model::Profile& profile, bool deterministic, Shown& shown) {
   const trace::Time before = analysis::measure(shown.trace, shown.window).span;
   const std::string origin = origin_text(shown.trace.simulated(), shown.trace.device);
+  const std::string note = note_on_kernel_scale(shown.trace, profile);
   const bool keeps = !deterministic && shown.exercise.empty();
   shown.trace = model::replay(std::move(shown.trace), profile,
                               keeps ? model::OwnTime::kept : model::OwnTime::left_out);
-  return fmt::format("The same calls, replayed: the elapsed time goes from {} ({}) to {}.",
+  return fmt::format("The same calls, replayed: the elapsed time goes from {} ({}) to {}.{}",
                      analysis::time_text(before), origin,
-                     analysis::time_text(analysis::measure(shown.trace, shown.window).span));
+                     analysis::time_text(analysis::measure(shown.trace, shown.window).span), note);
 }
 
 }  // namespace

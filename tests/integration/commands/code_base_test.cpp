@@ -127,6 +127,14 @@ TEST_F(CodeBase, MeasuredTraceGivesAKernelItsCost) {
   trace::save(measured, workspace_.root / "real.trace");
   EXPECT_THAT(run("--kernels real.trace -- ./program plain").errors, Not(HasText("Guessed")));
   EXPECT_EQ(launches().back().timing.ran.length(), std::chrono::milliseconds(3));
+
+  // The calibrated profile has a tiny kernel_scale, which suits only declared costs.
+  run("--device sim:h100 --kernels real.trace -- ./program plain");
+  const std::chrono::duration<double, std::milli> length = launches().back().timing.ran.length();
+  EXPECT_NEAR(length.count(), 3, 0.1);
+  EXPECT_THAT(type("overlap show real.trace --on h100").output, HasText("kernel_scale, 0.000"));
+  EXPECT_THAT(type("overlap show real.trace --on two_engines").output,
+              testing::AllOf(HasText("replayed"), Not(HasText("kernel_scale"))));
 }
 
 TEST_F(CodeBase, DeclarationsSurviveLinkingAndACachedBinary) {
