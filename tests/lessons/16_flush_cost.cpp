@@ -1,5 +1,8 @@
+#include <fmt/ranges.h>
+
 #include <base/text.hpp>
 #include <judge/judge.hpp>
+#include <set>
 
 using namespace overlap;
 using namespace std::chrono_literals;
@@ -18,19 +21,54 @@ std::string costs(const judge::Plan& plan) {
       analysis::time_text(plan.work.kernel / chunks + device.kernel_latency));
 }
 
-// Whether the host blocks before it has enqueued the last kernel.
-bool waits_in_loop(const judge::Run& run) {
+// Whether the host makes such a call between enqueuing the first kernel and the last.
+bool calls_in_loop(const judge::Run& run, auto matches) {
   const std::vector<trace::CommandId> kernels = run.commands(trace::CommandKind::kernel);
   if (kernels.empty()) return false;
   const auto calls = run.trace.calls.begin();
   return std::any_of(calls + run.trace.commands[kernels.front()].call,
-                     calls + run.trace.commands[kernels.back()].call, [](const trace::Call& call) {
-                       return call.kind == trace::CallKind::wait ||
-                              call.kind == trace::CallKind::finish;
-                     });
+                     calls + run.trace.commands[kernels.back()].call, matches);
 }
 
-std::string advice(const judge::Run& run) {
+bool is_wait(const trace::Call& call) {
+  return call.kind == trace::CallKind::wait || call.kind == trace::CallKind::finish;
+}
+
+// The queue of each stage's first command.
+std::set<trace::QueueId> stage_queues(const judge::Run& run) {
+  using enum trace::CommandKind;
+  std::set<trace::QueueId> queues;
+  for (const trace::CommandKind kind : {upload, kernel, download}) {
+    const std::vector<trace::CommandId> commands = run.commands(kind);
+    if (!commands.empty()) queues.insert(run.trace.commands[commands.front()].queue);
+  }
+  return queues;
+}
+
+// Names the queues that the loop forgets, if it flushes another one.
+std::string forgotten_queues(const judge::Run& run) {
+  const std::set<trace::QueueId> queues = stage_queues(run);
+  std::vector<std::string> names;
+  for (const trace::QueueId queue : queues) {
+    const auto flushes_it = [queue](const trace::Call& call) {
+      return call.kind == trace::CallKind::flush && call.subject == queue;
+    };
+    if (!calls_in_loop(run, flushes_it)) names.push_back(analysis::Labels(run.trace).queue(queue));
+  }
+  if (names.size() == queues.size()) return {};
+  return fmt::format("{}", fmt::join(names, " or "));
+}
+
+bool uses_one_in_order_queue(const judge::Run& run) {
+  const std::vector<trace::CommandId> kernels = run.commands(trace::CommandKind::kernel);
+  const std::set<trace::QueueId> queues = stage_queues(run);
+  return queues.size() == 1 && !run.trace.queues[*queues.begin()].out_of_order &&
+         std::ranges::all_of(kernels, [&](trace::CommandId id) {
+           return queues.contains(run.trace.commands[id].queue);
+         });
+}
+
+std::string advice_on_batches(const judge::Run& run) {
   const model::Profile& device = run.plan.profile;
   const auto chunks = std::ssize(run.plan.job.chunks);
   const judge::Time host = run.plan.work.host + 3 * chunks * device.enqueue_cost +
@@ -42,14 +80,25 @@ std::string advice(const judge::Run& run) {
         " That is too many: they take so much of the host's time that it cannot keep up with the "
         "kernels. Submit more chunks with each flush.";
   }
-  if (waits_in_loop(run)) {
+  if (calls_in_loop(run, is_wait)) {
     text += " The host waits while it still has chunks to enqueue, so the device runs out of work.";
+  } else if (const std::string forgotten = forgotten_queues(run); !forgotten.empty()) {
+    text += fmt::format(
+        " The loop never flushes {}, so those commands start only after the last chunk has been "
+        "enqueued. Each queue needs a flush of its own.",
+        forgotten);
   } else if (!too_many) {
     text +=
-        " That is too few, or they come too late: nothing starts before it is flushed, and each "
-        "queue needs a flush of its own. Flush the first chunks sooner, in smaller batches.";
+        " That is too few, or they come too late: nothing starts before it is flushed. Flush every "
+        "queue after each batch, and use smaller batches.";
   }
   return text + '\n' + costs(run.plan);
+}
+
+std::string advice(const judge::Run& run) {
+  if (!uses_one_in_order_queue(run)) return advice_on_batches(run);
+  return "All your commands are on one in-order queue. That saves flushes, but the transfers can "
+         "no longer overlap the kernels. Keep a queue for each stage.";
 }
 
 }  // namespace
