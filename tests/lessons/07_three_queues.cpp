@@ -3,20 +3,22 @@
 using namespace overlap;
 
 // The three stages take equally long, so all three engines must work concurrently.
-judge::Lesson judge::lesson(Random& /*random*/) { return {.stages = {.kernel = 1}, .chunks = 32}; }
+judge::Lesson judge::lesson(Random& /*random*/) {
+  return {.stages = {.kernel = 1}, .chunks = 32, .race_fixes = false};
+}
 
 TEST(ThreeQueues, output) { judge::expect_output(); }
 
-// The usual message for a race suggests an event, but this lesson is solved without events.
+// This lesson is solved without events, so its own advice replaces the usual fix for a race.
 TEST(ThreeQueues, safety) {
   for (const analysis::Finding& finding : judge::main_run().findings) {
     if (finding.kind != analysis::FindingKind::race) continue;
-    const trace::Trace& trace = judge::main_run().trace;
-    if (trace.commands[finding.commands.back()].kind != trace::CommandKind::upload) continue;
     judge::fail_with_findings(judge::main_run(), {finding},
-                              "You need no event in this lesson. Give each queue its own buffers, "
-                              "which no other queue's transfers or kernels use. Copying a "
-                              "cl::Buffer object gives the same buffer, not a new one.");
+                              "You need no event in this lesson. Put a chunk's three commands on "
+                              "one queue. Give each queue its own buffers, which no other queue's "
+                              "commands use. Copying a cl::Buffer object gives the same buffer, "
+                              "not a new one.");
+    break;
   }
   judge::expect_safe();
 }
