@@ -66,6 +66,8 @@
     document.getElementById('theme'));
   theme.updateIcon();
   theme.onkeydown = (event) => {
-    if (event.key === 'Enter') theme.click();
+    if (event.key !== 'Enter' && event.key !== ' ') return;
+    event.preventDefault();
+    theme.click();
   };
 })();

@@ -58,9 +58,11 @@ class Drawing {
 
   void add_panel(const Panel& panel, bool own_origin) {
     const Layout& layout = panel.layout;
-    const std::string elapsed = "elapsed time " + analysis::time_text(layout.extent.length());
-    put(R"(<text class="heading" x="8" y="{}"><tspan font-weight="bold">{}</tspan>{}{}</text>)",
-        y_ + 20, printable(panel.title), panel.title.empty() ? "" : ": ", elapsed);
+    const std::string title = printable(panel.title);
+    const std::string elapsed = fmt::format("{}elapsed time {}", title.empty() ? "" : ": ",
+                                            analysis::time_text(layout.extent.length()));
+    put(R"(<text class="heading" x="8" y="{}"><tspan font-weight="bold">{}</tspan>{}</text>)",
+        y_ + 20, title, elapsed);
     y_ += heading_height;
     if (own_origin) add_note(layout.origin);
     cropped_ |= layout.extent.length() > length_;
@@ -68,8 +70,7 @@ class Drawing {
     const Scale scale{{layout.extent.start, layout.extent.start + length_}, plot_width};
     for (const Row& row : layout.rows) add_row(row, scale);
     y_ += 4;
-    summary_ += fmt::format(" {}{}{}, {}.", printable(panel.title), panel.title.empty() ? "" : ": ",
-                            elapsed, layout.origin);
+    summary_ += fmt::format(" {}{}, {}.", title, elapsed, layout.origin);
   }
 
   std::string finish(bool inline_in_page, const std::string& origin) {
@@ -142,10 +143,15 @@ class Drawing {
         x, band.top, width - std::min(1.0, width / 5), band.height, fill_of(bar.activity),
         name(bar.activity), bar.number, analysis::time_text(bar.time.length()));
     const std::string label = fmt::format("{}{}", mixed ? letter_of(bar.activity) : "", bar.number);
-    if (width < 6.5 * static_cast<double>(label.size()) + 3) return;
+    // A label needs this many pixels for each letter. On a phone, the book enlarges the labels, and
+    // hides those that are marked as tight.
+    constexpr double letter_width = 6.5;
+    constexpr double enlarged_letter_width = 10.5;
+    const auto letters = static_cast<double>(label.size());
+    if (width < letter_width * letters + 3) return;
     put(R"(<text class="number{}" x="{:.1f}" y="{}" text-anchor="middle" font-size="11" )"
         R"(fill="#111" pointer-events="none">{}</text>)",
-        width < 10.5 * static_cast<double>(label.size()) + 2 ? " tight" : "", x + (width - 1) / 2,
+        width < enlarged_letter_width * letters + 2 ? " tight" : "", x + (width - 1) / 2,
         band.top + band.height / 2 + 4, label);
   }
 

@@ -164,18 +164,18 @@
     htmlElement(item, 'b', `${finding.kind} (${finding.severity})`);
     htmlElement(item, 'p', finding.message);
     const commands = finding.bars.map((index) => bars[index]);
-    const keys = [...new Set(finding.sites)].filter((key) => report.sites[key]);
-    if (keys.length === 0 && commands.length === 0) return;
+    const siteKeys = [...new Set(finding.sites)].filter((key) => report.sites[key]);
+    if (siteKeys.length === 0 && commands.length === 0) return;
     // The buttons choose a source line, and let a keyboard reach the finding.
     /** @type {(EventTarget | null)[]} */
-    const buttons = (keys.length === 0 ? [-1] : keys).map((key) => {
+    const buttons = (siteKeys.length === 0 ? [-1] : siteKeys).map((key) => {
       const site = report.sites[key];
       return htmlElement(item, 'button', (site && site.label) || 'Show');
     });
     item.classList.add('clickable');
     item.onclick = ({target}) => {
       bringIntoView(commands);
-      select(commands, keys[Math.max(0, buttons.indexOf(target))]);
+      select(commands, siteKeys[Math.max(0, buttons.indexOf(target))]);
       item.setAttribute('aria-current', 'true');
     };
   }
