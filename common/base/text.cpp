@@ -50,6 +50,15 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return result.append(text);
 }
 
+std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (i > 0) text += separator;
+    text += parts[i];
+  }
+  return text;
+}
+
 std::string_view trim(std::string_view text) {
   text = text.substr(0, text.find_last_not_of(" \t\n") + 1);
   return text.substr(std::min(text.size(), text.find_first_not_of(" \t\n")));

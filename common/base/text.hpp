@@ -16,6 +16,9 @@ std::string escape_html(std::string_view text);
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+/// Like fmt::join, which takes much longer to compile.
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+
 std::string_view trim(std::string_view text);
 /// How many spaces a line starts with.
 std::size_t indentation(std::string_view line);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <optional>
 
 #include "analysis/sort_by.hpp"
@@ -104,8 +103,9 @@ std::vector<Move> moves_in_order(const trace::Trace& trace, analysis::Window win
 /// The bytes that the output depends on, at one point of the walk back.
 class RequiredBytes {
  public:
-  explicit RequiredBytes(const JobMemory& memory) : memory_(memory) {
-    required_[trace::host_memory][from_download].add(memory.output);
+  RequiredBytes(const JobMemory& memory, std::size_t buffers)
+      : memory_(memory), required_(buffers + 1) {
+    required_of(trace::host_memory)[from_download].add(memory.output);
     input_left_.add(memory.input);
   }
 
@@ -131,12 +131,18 @@ class RequiredBytes {
 
   [[nodiscard]] std::uint64_t unmet(Origin origin) const {
     std::uint64_t bytes = 0;
-    for (const auto& entry : required_) bytes += entry.second[origin].size();
+    for (const ByOrigin& each : required_) bytes += each[origin].size();
     return bytes;
   }
   [[nodiscard]] std::uint64_t unused_input() const { return input_left_.size(); }
 
  private:
+  using ByOrigin = std::array<ByteSet, origin_count>;
+
+  ByOrigin& required_of(trace::BufferId buffer) {
+    return buffer == trace::host_memory ? required_.back() : required_[buffer];
+  }
+
   /// After a plain copy, only the matching source bytes are required. After any other move, all the
   /// bytes that it reads are required.
   void pass_on(const Move& move, const std::vector<ByteRange>& met, Origin origin) {
@@ -161,7 +167,7 @@ class RequiredBytes {
     for (std::uint64_t i = 0; i < access.region.runs(); ++i) {
       count_range();
       const std::vector<ByteRange> taken =
-          required_[access.buffer][origin].take(access.region.run(i));
+          required_of(access.buffer)[origin].take(access.region.run(i));
       met.insert(met.end(), taken.begin(), taken.end());
     }
   }
@@ -174,7 +180,7 @@ class RequiredBytes {
 
   void add(trace::BufferId buffer, ByteRange range, Origin origin) {
     count_range();
-    required_[buffer][origin].add(range);
+    required_of(buffer)[origin].add(range);
     if (buffer == trace::host_memory && origin == from_input) input_left_.take(range);
   }
 
@@ -183,7 +189,7 @@ class RequiredBytes {
   }
 
   JobMemory memory_;
-  std::map<trace::BufferId, std::array<ByteSet, origin_count>> required_;
+  std::vector<ByOrigin> required_;  ///< For each buffer, and then for host memory.
   ByteSet input_left_;
   std::uint64_t ranges_ = 0;
 };
@@ -192,7 +198,7 @@ class RequiredBytes {
 
 Dataflow follow_data(const trace::Trace& trace, analysis::Window window, const JobMemory& memory) {
   Dataflow flow{.useful = std::vector<bool>(trace.commands.size())};
-  RequiredBytes required(memory);
+  RequiredBytes required(memory, trace.buffers.size());
   const std::vector<Move> moves = moves_in_order(trace, window);
   for (auto move = moves.rbegin(); move != moves.rend(); ++move) {
     if (!required.step_back(*move) || move->command == trace::none) continue;

@@ -1,16 +1,15 @@
 #include "judge/expect.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 #include <stdexcept>
 
 #include "analysis/labels.hpp"
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "judge/criteria.hpp"
 #include "judge/output.hpp"
 
@@ -146,11 +145,12 @@ void expect_queue_per_stage() {
   for (const Run* run : timed_so_far()) {
     if (!job_done(*run)) continue;
     const std::vector<trace::Command>& commands = run->trace.commands;
-    std::map<trace::QueueId, trace::CommandId> first_on;
+    std::vector<trace::CommandId> first_on(run->trace.queues.size(), trace::none);
     for (trace::CommandId id = 0; id < commands.size(); ++id) {
       const std::optional<analysis::Stage> stage = analysis::stage_of(commands[id]);
       if (!stage || !run->useful[id]) continue;
-      const trace::CommandId first = first_on.emplace(commands[id].queue, id).first->second;
+      trace::CommandId& first = first_on[commands[id].queue];
+      if (first == trace::none) first = id;
       if (analysis::stage_of(commands[first]) == stage) continue;
       return fail(*run, fmt::format("This lesson keeps uploads, kernels and downloads on separate "
                                     "queues, but {} shares one with {}.",
@@ -244,7 +244,7 @@ void fail_with_findings(const Run& run, const std::vector<analysis::Finding>& fi
   }
   if (!advice.empty()) lines.push_back(advice);
   record_judgement({.verdict = Verdict::failed,
-                    .message = run.about(fmt::format("{}", fmt::join(lines, "\n"))),
+                    .message = run.about(joined(lines, "\n")),
                     .quoted = {findings, run.plan.where.empty()}});
 }
 

@@ -1,7 +1,6 @@
 #include "judge/expect_program.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "analysis/labels.hpp"
 #include "base/files.hpp"
@@ -72,7 +71,7 @@ void check_leaks(const Run& run) {
     return fail(run, fmt::format("The program never released {}. Give each object an owner whose "
                                  "destructor releases it, and leave main by returning: std::exit "
                                  "does not destroy local variables.",
-                                 fmt::join(leaks, ", ")));
+                                 joined(leaks, ", ")));
   }
   for (const analysis::Finding& finding : run.findings) {
     if (finding.kind == analysis::FindingKind::event_leak) fail_with_findings(run, {finding});

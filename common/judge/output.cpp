@@ -1,7 +1,6 @@
 #include "judge/output.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -118,7 +117,7 @@ std::string program_output_fault(const Run& run) {
   if (run.program.status != 0) return exit_fault(run);
   if (!run.program.wrote_output) {
     return fmt::format("The program did not create its output file. It was run as: PROGRAM {}",
-                       fmt::join(run.plan.program.value().arguments, " "));
+                       joined(run.plan.program.value().arguments, " "));
   }
   const std::string& output = run.program.output;
   const std::string& expected = run.plan.program.value().expected;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "analysis/labels.hpp"
 #include "lab/mark.hpp"
@@ -90,14 +89,17 @@ std::string noise_sentence(const Run& run) {
 
 std::string missing_host_work(const Run& run) {
   std::size_t steps = 0;
-  std::map<std::string, std::uint64_t> written;
+  std::size_t prepared = 0;
+  std::size_t consumed = 0;
   for (trace::CallId id = 0; id < run.trace.calls.size(); ++id) {
     const trace::Call& call = run.trace.calls[id];
     if (call.kind != trace::CallKind::host_work || !run.window.holds(id)) continue;
     const trace::HostWork& work = run.trace.host_work[call.subject];
     if (work.label == lab::labels::step) ++steps;
     for (const trace::Access& access : work.accesses) {
-      if (access.writes) written[work.label] += access.region.bytes() / sizeof(lab::Element);
+      const std::size_t written = access.writes ? access.region.bytes() / sizeof(lab::Element) : 0;
+      if (work.label == lab::labels::prepare) prepared += written;
+      if (work.label == lab::labels::consume) consumed += written;
     }
   }
 
@@ -108,14 +110,17 @@ std::string missing_host_work(const Run& run) {
     return fmt::format("The host's work is part of the job, and only {} of its {} steps were done.",
                        steps, job.host_steps);
   }
-  const auto missing = [&](const char* label, lab::ChunkStep step, std::size_t count) {
-    if (step.element_ns == 0 || written[label] >= count) return std::string();
-    return fmt::format("Only {} of the job's {} elements went through job.{}().", written[label],
-                       count, label);
+  const auto missing = [](const char* label, lab::ChunkStep step, std::size_t done,
+                          std::size_t count) {
+    if (step.element_ns == 0 || done >= count) return std::string();
+    return fmt::format("Only {} of the job's {} elements went through job.{}().", done, count,
+                       label);
   };
-  const std::string unprepared = missing(lab::labels::prepare, job.prepare, job.input_count);
-  return !unprepared.empty() ? unprepared
-                             : missing(lab::labels::consume, job.consume, job.output_count);
+  const std::string unprepared =
+      missing(lab::labels::prepare, job.prepare, prepared, job.input_count);
+  return !unprepared.empty()
+             ? unprepared
+             : missing(lab::labels::consume, job.consume, consumed, job.output_count);
 }
 
 Judgement judge_overlap(const Run& run, const Overlap& wanted) {

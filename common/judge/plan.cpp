@@ -1,14 +1,13 @@
 #include "judge/plan.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "judge/scramble.hpp"
 
 namespace overlap::judge {
@@ -23,12 +22,14 @@ Time nanoseconds(double count) { return Time(std::llround(count)); }
 std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
 void check_overrides(const Lesson& lesson, const Parameters& overrides) {
-  std::set<std::string> known{"elements", "chunks"};
-  for (const auto& entry : lesson.parameters) known.insert(entry.first);
+  Parameters known = lesson.parameters;
+  known["elements"] = known["chunks"] = 0;
+  std::vector<std::string> names;
+  for (const auto& entry : known) names.push_back(entry.first);
   for (const auto& [name, value] : overrides) {
     if (!known.contains(name)) {
       throw Error(
-          fmt::format("the lesson has no parameter '{}'; it has {}", name, fmt::join(known, ", ")));
+          fmt::format("the lesson has no parameter '{}'; it has {}", name, joined(names, ", ")));
     }
     if (name != "elements" && name != "chunks") continue;
     const double most = name == "elements" ? max_elements : max_chunks;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <vector>
 
 #include "trace/order.hpp"
 
@@ -11,12 +11,14 @@ namespace {
 
 /// The first map that has no unmap, or `none`.
 trace::CommandId open_map(const trace::Trace& trace) {
-  std::set<trace::CommandId> open;
-  for (trace::CommandId id = 0; id < trace.commands.size(); ++id) {
-    if (trace.commands[id].kind == trace::CommandKind::map) open.insert(id);
-    open.erase(trace.commands[id].map);
+  std::vector<bool> unmapped(trace.commands.size());
+  for (const trace::Command& command : trace.commands) {
+    if (command.map != trace::none) unmapped[command.map] = true;
   }
-  return open.empty() ? trace::none : *open.begin();
+  for (trace::CommandId id = 0; id < trace.commands.size(); ++id) {
+    if (trace.commands[id].kind == trace::CommandKind::map && !unmapped[id]) return id;
+  }
+  return trace::none;
 }
 
 /// A transfer that uses the memory of `unmap` and may still be running when that starts, or `none`.
@@ -26,10 +28,14 @@ trace::CommandId transfer_in_flight(const trace::Trace& trace, const trace::Orde
   if (map == trace::none || trace.commands[map].accesses.empty()) return trace::none;
   const std::uint64_t start = trace.commands[map].mapped_at;
   const trace::ByteRange memory{start, start + trace.commands[map].accesses[0].region.bytes()};
-  std::set<trace::CommandId> earlier;
-  order.graph().walk_back({&unmap, 1}, [&](auto id) { return earlier.insert(id).second; });
+  std::vector<bool> earlier(unmap + 1);
+  order.graph().walk_back({&unmap, 1}, [&](trace::CommandId id) {
+    if (id < map || earlier[id]) return false;
+    earlier[id] = true;
+    return true;
+  });
   for (trace::CommandId id = map; id < unmap; ++id) {
-    if (earlier.contains(id) || order.known(id) < order.freed(unmap)) continue;
+    if (earlier[id] || order.known(id) < order.freed(unmap)) continue;
     for (const trace::Access& access : trace.commands[id].accesses) {
       if (access.buffer != trace::host_memory) continue;
       if (!access.region.bounds().common(memory).empty()) return id;

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <map>
-
 #include "analysis/checks.hpp"
 
 namespace overlap::analysis {
@@ -10,14 +8,15 @@ void check_callbacks(CheckContext& context) {
   using trace::CallKind;
   const std::vector<trace::Call>& calls = context.trace.calls;
   // For each thread, the callbacks that it is running. A driver may call one inside another.
-  std::map<std::uint32_t, std::vector<CallId>> running;
+  std::vector<std::vector<CallId>> running;
   for (CallId id = 0; id < calls.size(); ++id) {
     const trace::Call& call = calls[id];
-    if (call.kind == CallKind::callback) running[call.thread].push_back(id);
-    const auto found = running.find(call.thread);
-    if (found == running.end() || found->second.empty()) continue;
-    const CallId callback = found->second.back();
-    if (call.kind == CallKind::resume && call.subject == callback) found->second.pop_back();
+    if (call.thread >= running.size()) running.resize(call.thread + 1);
+    std::vector<CallId>& own = running[call.thread];
+    if (call.kind == CallKind::callback) own.push_back(id);
+    if (own.empty()) continue;
+    const CallId callback = own.back();
+    if (call.kind == CallKind::resume && call.subject == callback) own.pop_back();
     if (call.kind != CallKind::wait && call.kind != CallKind::finish) continue;
     context.add(
         FindingKind::blocking_callback, Severity::warning, {context.site_key(call.site)}, [&] {

@@ -12,11 +12,11 @@ namespace {
 Intervals compile_periods(const Trace& trace) {
   Intervals periods;
   for (const trace::Compilation& each : trace.compilations) periods.push_back(each.time);
-  std::set<std::pair<trace::KernelId, std::uint64_t>> launched;
+  std::set<std::pair<std::uint64_t, trace::KernelId>> launched;
   for (const trace::Command& command : trace.commands) {
     if (command.kernel == trace::none || !ran_in(command, {})) continue;
     const trace::Timing& timing = command.timing;
-    if (!launched.insert({command.kernel, command.amount}).second) continue;
+    if (!launched.insert({command.amount, command.kernel}).second) continue;
     const Time held = timing.stamps.start - timing.stamps.submit;
     if (timing.stamps.submit != Time{} && held > std::chrono::milliseconds(1)) {
       periods.push_back({timing.ran.start - held, timing.ran.start});

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "analysis/checks.hpp"
+#include "base/text.hpp"
 
 namespace overlap::analysis {
 namespace {
@@ -46,14 +46,14 @@ class DeadlockDescriber {
 
   // For a program that waits outside OpenCL, or polls, while some thread can still run.
   void add_stall() {
-    std::set<CallId> callbacks;
+    std::vector<bool> running(trace_.calls.size());
     for (CallId id = 0; id < trace_.calls.size(); ++id) {
       const trace::Call& call = trace_.calls[id];
-      if (call.kind == trace::CallKind::callback) callbacks.insert(id);
-      if (call.kind == trace::CallKind::resume) callbacks.erase(call.subject);
+      if (call.kind == trace::CallKind::callback) running[id] = true;
+      if (call.kind == trace::CallKind::resume) running[call.subject] = false;
     }
-    for (const CallId id : callbacks) {
-      if (is_new(trace_.calls[id].site))
+    for (CallId id = 0; id < running.size(); ++id) {
+      if (running[id] && is_new(trace_.calls[id].site))
         parts_.push_back(labels_.call_at(id) + " has not returned");
     }
     for (auto id = static_cast<CommandId>(trace_.commands.size()); id-- > 0 && empty();) {
@@ -66,8 +66,7 @@ class DeadlockDescriber {
   [[nodiscard]] bool empty() const { return parts_.empty(); }
 
   MessageParts finish(std::string_view opening) {
-    message_.problem =
-        fmt::format("{}{}{}.", opening, empty() ? "" : ": ", fmt::join(parts_, "; "));
+    message_.problem = fmt::format("{}{}{}.", opening, empty() ? "" : ": ", joined(parts_, "; "));
     message_.fix =
         message_.commands.empty()
             ? "Check that every path, also after an error, wakes the thread that waits for it, and "

@@ -37,10 +37,11 @@ class FlushChecker {
   void run() {
     note_last_flushes();
     auto wait = order_.waits().begin();
-    std::map<std::uint32_t, CallId> blocked_until;  // For each thread.
+    std::vector<CallId> blocked_until;  // For each thread.
     CallId after_pageable = 0;
     for (CallId id = 0; id < trace_.calls.size(); ++id) {
       const trace::Call& call = trace_.calls[id];
+      if (call.thread >= blocked_until.size()) blocked_until.resize(call.thread + 1);
       if (wait != order_.waits().end() && wait->call == id) {
         blocked_until[call.thread] = wait->resume;
         for (const CommandId root : order_.awaited(*wait)) check(root, {id, wait->resume});

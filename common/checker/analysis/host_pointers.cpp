@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <set>
 
 #include "analysis/checks.hpp"
 #include "analysis/races.hpp"
@@ -14,12 +14,16 @@ namespace {
 
 using trace::BufferId;
 using trace::none;
-using BufferSet = std::set<BufferId>;
+using BufferSet = std::vector<bool>;  // By BufferId.
 
 // Finds a buffer that is used after another one over the same host memory was written.
 class AliasFinder {
  public:
-  explicit AliasFinder(CheckContext& context) : context_(context), trace_(context.trace) {}
+  explicit AliasFinder(CheckContext& context)
+      : context_(context),
+        trace_(context.trace),
+        aliases_(trace_.buffers.size()),
+        reported_(trace_.buffers.size()) {}
 
   // Returns the buffers that it reported.
   BufferSet run() {
@@ -28,8 +32,7 @@ class AliasFinder {
         create(call.subject);
       } else if (call.kind == trace::CallKind::release_buffer) {
         alive_.erase({memory_of(call.subject).begin, call.subject});
-      } else if (call.kind == trace::CallKind::enqueue && !aliases_.empty() &&
-                 !context_.order.failed(call.subject)) {
+      } else if (call.kind == trace::CallKind::enqueue && !context_.order.failed(call.subject)) {
         const std::vector<trace::Access>& accesses = trace_.commands[call.subject].accesses;
         for (const trace::Access& access : accesses) note_write({call.subject, &access});
         for (const trace::Access& access : accesses) check_use({call.subject, &access});
@@ -74,9 +77,8 @@ class AliasFinder {
   }
 
   void note_write(CommandAccess use) {
-    const auto found = aliases_.find(use.access->buffer);
-    if (found == aliases_.end() || !use.access->writes) return;
-    for (const BufferId other : found->second.others) {
+    if (use.access->buffer == trace::host_memory || !use.access->writes) return;
+    for (const BufferId other : aliases_[use.access->buffer].others) {
       CommandAccess& write = aliases_[other].foreign_write;
       if (reaches(*use.access, other) && (write.access == nullptr || is_certain(*use.access)))
         write = use;
@@ -84,14 +86,13 @@ class AliasFinder {
   }
 
   void check_use(CommandAccess use) {
-    const auto found = aliases_.find(use.access->buffer);
-    if (found == aliases_.end()) return;
-    const CommandAccess write = found->second.foreign_write;
-    if (write.access == nullptr || !reaches(*use.access, write.access->buffer)) return;
-    found->second.foreign_write = {};
-    const BufferId written = write.access->buffer;
     const BufferId used = use.access->buffer;
-    reported_.insert({written, used});
+    if (used == trace::host_memory) return;
+    const CommandAccess write = aliases_[used].foreign_write;
+    if (write.access == nullptr || !reaches(*use.access, write.access->buffer)) return;
+    aliases_[used].foreign_write = {};
+    const BufferId written = write.access->buffer;
+    reported_[written] = reported_[used] = true;
     const bool proven = is_certain(*write.access);
     const std::uint64_t one = context_.site_key(trace_.buffers[written].site);
     const std::uint64_t another = context_.site_key(trace_.buffers[used].site);
@@ -118,7 +119,7 @@ class AliasFinder {
   const Trace& trace_;
   std::set<std::pair<std::uint64_t, BufferId>> alive_;  // By address.
   std::uint64_t longest_ = 0;
-  std::map<BufferId, Aliases> aliases_;
+  std::vector<Aliases> aliases_;
   BufferSet reported_;
 };
 
@@ -150,23 +151,25 @@ MessageParts describe_missing_map(const CheckContext& context, const trace::Inci
 
 void check_missing_maps(CheckContext& context, BufferSet& explained) {
   using enum trace::IncidentKind;
-  BufferSet reported;
+  BufferSet reported(explained.size());
   for (const trace::Incident& incident : context.trace.incidents) {
     if (incident.kind == read_map_written || incident.kind == host_changed) {
       for (const trace::Access& access : context.trace.commands[incident.command].accesses) {
-        explained.insert(access.buffer);
+        if (access.buffer != trace::host_memory) explained[access.buffer] = true;
       }
     }
     if (incident.kind != read_without_map && incident.kind != written_without_map) continue;
     const auto buffer = static_cast<BufferId>(incident.code);
-    if (explained.contains(buffer)) continue;
-    reported.insert(buffer);
+    if (explained[buffer]) continue;
+    reported[buffer] = true;
     context.add(FindingKind::mapped_access, Severity::warning,
                 {context.site_key(context.trace.buffers[buffer].site),
                  static_cast<std::uint64_t>(incident.kind)},
                 [&] { return describe_missing_map(context, incident); });
   }
-  explained.merge(reported);
+  for (BufferId buffer = 0; buffer < reported.size(); ++buffer) {
+    if (reported[buffer]) explained[buffer] = true;
+  }
 }
 
 // A kernel that works in place does not consume its own result.
@@ -180,7 +183,8 @@ bool writes_too(const trace::Command& command, BufferId buffer) {
 void check_unfetched_results(CheckContext& context, const BufferSet& explained) {
   const Trace& trace = context.trace;
   if (!trace.ended || !trace.unchecked.empty()) return;
-  std::map<BufferId, CommandId> writers;  // The first kernel to write each; none once it is read.
+  std::vector<CommandId> writers(trace.buffers.size(), none);  // The first kernel to write each.
+  BufferSet read_later(trace.buffers.size());
   for (const CommandId id : context.order.sequence()) {
     const trace::Command& command = trace.commands[id];
     if (context.order.failed(id)) continue;
@@ -189,19 +193,17 @@ void check_unfetched_results(CheckContext& context, const BufferSet& explained) 
           trace.buffers[access.buffer].backing != trace::Backing::use_host_ptr) {
         continue;
       }
-      const auto writer = writers.find(access.buffer);
       const bool writes = access.writes && is_certain(access);
-      if (writer == writers.end()) {
+      if (writers[access.buffer] == none) {
         if (writes && command.kind == trace::CommandKind::kernel) writers[access.buffer] = id;
       } else if (!writes && !writes_too(command, access.buffer)) {
-        writer->second = none;
+        read_later[access.buffer] = true;
       }
     }
   }
-  for (const auto& entry : writers) {
-    const BufferId buffer = entry.first;
-    const CommandId writer = entry.second;
-    if (writer == none || explained.contains(buffer)) continue;
+  for (BufferId buffer = 0; buffer < writers.size(); ++buffer) {
+    const CommandId writer = writers[buffer];
+    if (writer == none || read_later[buffer] || explained[buffer]) continue;
     context.add(
         FindingKind::mapped_access, Severity::warning,
         {context.site_key(trace.buffers[buffer].site)}, [&] {

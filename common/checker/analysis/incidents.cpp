@@ -140,25 +140,24 @@ bool cancels_commands(const trace::Call& call) {
 
 void check_calls(CheckContext& context) {
   if (context.trace.incidents.empty()) return;
-  const auto key_of = [&context](const Incident& incident) {
-    return CheckContext::Key{context.site_key(incident.site), hash_bytes(incident.function)};
+  const auto key_of = [&context](const Incident& incident, std::uint32_t detail) {
+    return CheckContext::Key{context.site_key(incident.site), hash_bytes(incident.function),
+                             detail};
   };
-  std::set<std::pair<CheckContext::Key, CallId>> given_dead_event;
+  std::set<CheckContext::Key> given_dead_event;
   for (const Incident& incident : context.trace.incidents) {
     if (incident.kind != IncidentKind::dead_event) continue;
-    given_dead_event.insert({key_of(incident), incident.before});
-    context.add(FindingKind::dead_event, Severity::error, key_of(incident),
+    given_dead_event.insert(key_of(incident, incident.before));
+    context.add(FindingKind::dead_event, Severity::error, key_of(incident, 0),
                 [&] { return describe_dead_event(context, incident); });
   }
   const bool cancelled = std::ranges::any_of(context.trace.calls, cancels_commands);
   for (const Incident& incident : context.trace.incidents) {
     if (incident.kind != IncidentKind::api_error) continue;
-    CheckContext::Key key = key_of(incident);
-    if (given_dead_event.contains({key, incident.before})) continue;
+    if (given_dead_event.contains(key_of(incident, incident.before))) continue;
     // A wait returns this code when its commands were cancelled.
     if (incident.code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && cancelled) continue;
-    key[2] = static_cast<std::uint32_t>(incident.code);
-    context.add(FindingKind::api_error, Severity::error, key,
+    context.add(FindingKind::api_error, Severity::error, key_of(incident, incident.code),
                 [&] { return describe_api_error(context, incident); });
   }
 }

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "analysis/sort_by.hpp"
+
 namespace overlap::analysis {
 
 using trace::Interval;
 
 Intervals unite(Intervals intervals) {
-  if (!std::ranges::is_sorted(intervals, {}, &Interval::start)) {
-    std::ranges::sort(intervals, {}, &Interval::start);
-  }
+  sort_by(intervals, [](const Interval& each) { return each.start.count(); });
   std::size_t kept = 0;
   for (const Interval& next : intervals) {
     if (next.end <= next.start) continue;
@@ -25,7 +25,8 @@ Intervals unite(Intervals intervals) {
 
 Intervals unite(const Intervals& a, const Intervals& b) {
   Intervals both(a.size() + b.size());
-  std::ranges::merge(a, b, both.begin(), {}, &Interval::start, &Interval::start);
+  std::merge(a.begin(), a.end(), b.begin(), b.end(), both.begin(),
+             [](const Interval& x, const Interval& y) { return x.start < y.start; });
   return unite(std::move(both));
 }
 

@@ -1,13 +1,13 @@
 #include "analysis/unwatched.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "analysis/labels.hpp"
+#include "base/text.hpp"
 
 namespace overlap::analysis {
 
@@ -29,8 +29,7 @@ std::vector<std::string> unwatched_notes(const trace::Trace& trace) {
       named.resize(most_named);
       named.back() = fmt::format("and {} more", sites.size() - most_named + 1);
     }
-    notes.push_back(named.empty() ? what
-                                  : fmt::format("{} Where: {}.", what, fmt::join(named, ", ")));
+    notes.push_back(named.empty() ? what : fmt::format("{} Where: {}.", what, joined(named, ", ")));
   }
   return notes;
 }

@@ -1,7 +1,6 @@
 #include "trace/timing.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace overlap::trace {
 
@@ -84,19 +83,21 @@ Time own_time_before(const Trace& trace, CallId id) {
 }
 
 void place_on_host_clock(Trace& trace) {
-  std::map<std::uint32_t, std::vector<Time>> bounds;
+  std::vector<std::vector<Time>> bounds(trace.device_count());
   for (const Command& command : trace.commands) {
     if (!has_timestamps(command) || natural_engine(command) == Engine::no_engine) continue;
     const Timestamps& stamps = command.timing.stamps;
     const Time first = stamps.queued == Time{} ? stamps.start : stamps.queued;
-    bounds[trace.queues[command.queue].device].push_back(trace.calls[command.call].at - first);
+    bounds[trace.device_of(command)].push_back(trace.calls[command.call].at - first);
   }
-  std::map<std::uint32_t, Time> shifts;
-  for (auto& [device, own] : bounds) shifts[device] = likely_shift(own);
+  std::vector<Time> shifts(bounds.size());
+  for (std::size_t device = 0; device < bounds.size(); ++device) {
+    if (!bounds[device].empty()) shifts[device] = likely_shift(bounds[device]);
+  }
   for (Command& command : trace.commands) {
     Timing& timing = command.timing;
-    if (has_timestamps(command) && shifts.contains(trace.queues[command.queue].device)) {
-      const Time shift = shifts[trace.queues[command.queue].device];
+    if (has_timestamps(command) && !bounds[trace.device_of(command)].empty()) {
+      const Time shift = shifts[trace.device_of(command)];
       timing.engine = natural_engine(command);
       timing.ran = {timing.stamps.start + shift, timing.stamps.end + shift};
     } else if (timing.outcome != Completion::unknown) {

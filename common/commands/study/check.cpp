@@ -131,7 +131,7 @@ int check_lessons(const CheckRequest& request) {
                                  [](const LessonResult& result) { return !result.passed(); });
   print_text(brief ? '\n' + wrap(totals_text(results), 0) : wrap(totals_text(results)));
   if (brief && open != results.end()) {
-    const std::string command = "check " + open->id.substr(0, 2) + same_options(request);
+    const std::string command = "check " + course.lesson(open->id).number() + same_options(request);
     print_text(wrap("Next: " + command_text(command) + " shows the timeline and the reasons"));
   } else if (own_work) {
     print_text(next_step(course, open == results.end() ? results.back() : *open));
