@@ -26,10 +26,6 @@ constexpr std::uint64_t largest_source = std::uint64_t{1} << 20;
 constexpr std::uint64_t disk_space_for_runs = std::uint64_t{256} << 20;
 constexpr std::size_t many_attempts = 5;
 
-fs::path cache_of(const CheckOptions& options) {
-  return options.cache.empty() ? default_cache() : fs::absolute(options.cache);
-}
-
 /// Removes the folders that interrupted checks left in `work`, and returns `work`.
 fs::path remove_stale_folders(const fs::path& work) {
   std::error_code ignored;
@@ -41,13 +37,13 @@ fs::path remove_stale_folders(const fs::path& work) {
 }
 
 fs::path work_of(const CheckOptions& options) {
-  return options.work.empty() ? remove_stale_folders(cache_of(options) / "work") : options.work;
+  return options.work.empty() ? remove_stale_folders(default_cache() / "work") : options.work;
 }
 
 fs::path kernel_cache_of(const CheckOptions& options) {
   if (!options.kernel_cache.empty()) return options.kernel_cache;
   const char* named = std::getenv("POCL_CACHE_DIR");
-  return named != nullptr && *named != '\0' ? named : cache_of(options) / "kernels";
+  return named != nullptr && *named != '\0' ? named : default_cache() / "kernels";
 }
 
 Compiler exercise_compiler(const LessonInfo& lesson, const Source& source,
@@ -56,25 +52,24 @@ Compiler exercise_compiler(const LessonInfo& lesson, const Source& source,
   return {lesson.whole_program
               ? program_build_settings(debug, read_file(lesson.starter()), plain_text(source))
               : exercise_build_settings(debug),
-          cache_of(options) / "headers"};
+          default_cache() / "headers"};
 }
 
 /// Precompiling the judge's header takes as long as compiling four judges without it. So it is done
 /// only once a command that checks many files has created this folder.
-fs::path judge_headers(const CheckOptions& options) { return cache_of(options) / "judge_headers"; }
+fs::path judge_headers() { return default_cache() / "judge_headers"; }
 
-Compiler judge_compiler(const CheckOptions& options) {
+Compiler judge_compiler() {
   BuildSettings settings = judge_build_settings();
-  if (fs::exists(judge_headers(options))) return {settings, judge_headers(options)};
+  if (fs::exists(judge_headers())) return {settings, judge_headers()};
   settings.preamble.clear();
-  return {settings, cache_of(options) / "headers"};
+  return {settings, default_cache() / "headers"};
 }
 
-fs::path fetch_judge(const LessonInfo& lesson, const CheckOptions& options,
-                     const fs::path& folder) {
-  const Compiler compiler = judge_compiler(options);
+fs::path fetch_judge(const LessonInfo& lesson, const fs::path& folder) {
+  const Compiler compiler = judge_compiler();
   try {
-    return compiler.fetch({lesson.test(), read_file(lesson.test())}, folder, cache_of(options),
+    return compiler.fetch({lesson.test(), read_file(lesson.test())}, folder, default_cache(),
                           {"-iquote", lesson.test().parent_path()});
   } catch (const CompileError& error) {
     throw Error(fmt::format("{} does not compile: {}", short_path(lesson.test()), error.what()));
@@ -101,7 +96,7 @@ fs::path compile_exercise(const LessonInfo& lesson, const Source& source,
                           const CheckOptions& options, const fs::path& folder) {
   const Compiler compiler = exercise_compiler(lesson, source, options);
   return options.work.empty() && options.sandbox.empty()
-             ? compiler.fetch(source, folder, cache_of(options))
+             ? compiler.fetch(source, folder, default_cache())
              : compiler.build(source, folder, options.sandbox);
 }
 
@@ -176,15 +171,15 @@ void require_disk_space(const fs::path& folder) {
 
 }  // namespace
 
-void prepare(const LessonInfo& lesson, const CheckOptions& options) {
-  const process::ScratchFolder scratch(work_of(options));
+void prepare(const LessonInfo& lesson) {
+  const process::ScratchFolder scratch(work_of({}));
   if (lesson.whole_program) {
     // A program that starts differently from its starter gets an empty precompiled header.
-    exercise_compiler(lesson, {.text = read_file(lesson.starter())}, options);
+    exercise_compiler(lesson, {.text = read_file(lesson.starter())}, {});
   }
-  exercise_compiler(lesson, {}, options);
-  fs::create_directories(judge_headers(options));
-  fetch_judge(lesson, options, scratch.path());
+  exercise_compiler(lesson, {}, {});
+  fs::create_directories(judge_headers());
+  fetch_judge(lesson, scratch.path());
 }
 
 LessonResult check(const LessonInfo& lesson, const fs::path& source, const CheckOptions& options) {
@@ -200,7 +195,7 @@ LessonResult check(const LessonInfo& lesson, const fs::path& source, const Check
     process::in_parallel(2, request.parallel_runs, [&](std::size_t part) {
       if (part == 0)
         request.exercise = compile_exercise(lesson, read, options, scratch.path() / "exercise");
-      if (part == 1) judge_program = fetch_judge(lesson, options, scratch.path() / "judge");
+      if (part == 1) judge_program = fetch_judge(lesson, scratch.path() / "judge");
     });
     result = run_judge(lesson, judge_program, request, options);
   } catch (const CompileError& error) {
@@ -223,7 +218,7 @@ void check_all(std::span<const Attempt> attempts, const CheckOptions& options,
       static_cast<unsigned>(std::min<std::size_t>(concurrent_runs(options), attempts.size()));
   CheckOptions each = options;
   const process::ScratchFolder probes(work_of(options));
-  if (attempts.size() >= many_attempts) fs::create_directories(judge_headers(options));
+  if (attempts.size() >= many_attempts) fs::create_directories(judge_headers());
   each.probe_folder = probes.path();
   each.parallel_runs /= workers;
 

@@ -20,13 +20,10 @@ struct CheckOptions {
   std::uint64_t seed = 1;
   Parameters parameters;  ///< On top of LessonInfo::parameters.
 
-  /// Empty for default_cache(). CACHE/headers holds the exercises' precompiled header and nothing
-  /// else, so a sandbox may show it. Any number of threads and processes may share a cache.
-  std::filesystem::path cache;
   /// If set, the exercise is compiled and run in a fresh folder under this one, and nothing of it
   /// enters the cache.
   std::filesystem::path work;
-  std::filesystem::path kernel_cache;  ///< POCL_CACHE_DIR; empty for the user's, or CACHE/kernels.
+  std::filesystem::path kernel_cache;  ///< POCL_CACHE_DIR; empty for the user's, or else our own.
   /// Put before the command line of the exercise's compiler, which starts in the one folder that
   /// it writes to, and passed on as judge::Request::sandbox. Both then get a clean environment.
   std::vector<std::string> sandbox;
@@ -39,7 +36,9 @@ struct CheckOptions {
 };
 
 /// Builds the precompiled headers and the lesson's judge, which `check` otherwise does on demand.
-void prepare(const LessonInfo& lesson, const CheckOptions& options = {});
+/// The folder `headers` of default_cache() holds only the exercises' precompiled headers, so a
+/// sandbox may show it. Any number of threads and processes may share the cache.
+void prepare(const LessonInfo& lesson);
 
 /// Compiles `source`, runs the lesson's judge on it, and scores it. It touches no progress.
 /// Any fault of the source gives a result. A broken set-up throws Error.

@@ -5,7 +5,6 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "book/render.hpp"
-#include "course/workspace.hpp"
 
 namespace overlap::book {
 namespace {
@@ -29,7 +28,6 @@ void write_page(const Page& page, const Rendering& rendering, const fs::path& fi
 void write_handout(const fs::path& course_root, const fs::path& out_root,
                    const std::set<std::string>& lessons, const std::set<std::string>& released,
                    std::vector<course::LessonInfo> all, const std::set<fs::path>& left_out) {
-  if (all.empty()) all = course::Workspace{course_root}.lessons();
   const Contents contents(course_root, std::move(all), left_out);
   const auto is_assigned = [&](const Page& page) {
     return page.lesson != nullptr && lessons.contains(page.lesson->id);

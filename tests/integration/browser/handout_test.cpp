@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 TEST(Handout, BuildsWithItsTargetTimelinesAndNoUnreleasedSolution) {
   const process::ScratchFolder out;
   const fs::path root = fs::current_path();
-  write_handout(root, out.path(), {"01_serial", "07_three_queues"}, {"01_serial"});
+  write_handout(root, out.path(), {"01_serial", "07_three_queues"}, {"01_serial"},
+                course::load_lessons({&root, 1}));
   write_file(out.path() / course::manifest_file, "");
 
   // These lessons have no sources, so every figure has to come from its page.
