@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "course/cpp_tokens.hpp"
 
 namespace overlap::course {
 namespace {
@@ -34,15 +35,8 @@ struct PatchedLine {
 
 /// A line without its indentation and its comment. Only this part has to match.
 std::string_view code_of(std::string_view line) {
-  bool quoted = false;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    if (line[at] == '\\') {
-      ++at;
-    } else if (line[at] == '"') {
-      quoted = !quoted;
-    } else if (!quoted && line.substr(at).starts_with("//")) {
-      return trim(line.substr(0, at));
-    }
+  for (std::string_view rest = line; !rest.empty(); take_token(rest)) {
+    if (rest.starts_with("//")) return trim(line.substr(0, line.size() - rest.size()));
   }
   return trim(line);
 }

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <optional>
 #include <vector>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "course/cpp_tokens.hpp"
 
 namespace overlap::book {
 namespace {
@@ -18,8 +18,6 @@ struct LineRange {
   std::size_t end = 0;
 };
 
-bool is_name_character(unsigned char c) { return std::isalnum(c) || c == '_'; }
-
 bool is_anchor_line(std::string_view line) {
   return trim(line).starts_with("// [") && trim(line).ends_with(']');
 }
@@ -27,12 +25,10 @@ bool is_anchor_line(std::string_view line) {
 // A line without its comment, and with its literals emptied, so that their brackets do not count.
 std::string code_of(std::string_view line) {
   std::string code;
-  for (std::size_t at = 0; at < line.size() && !line.substr(at).starts_with("//"); ++at) {
-    const char c = line[at];
-    code += c;
-    const bool digit_separator = at > 0 && is_name_character(line[at - 1]);
-    if (c != '"' && (c != '\'' || digit_separator)) continue;
-    while (++at < line.size() && line[at] != c) at += line[at] == '\\' ? 1 : 0;
+  while (!line.empty()) {
+    const std::string_view token = course::take_token(line);
+    const bool literal = token[0] == '"' || token[0] == '\'';
+    if (!course::is_comment(token)) code += literal ? token.substr(0, 1) : token;
   }
   return std::string(trim(code));
 }
@@ -51,7 +47,7 @@ class SourceText {
   }
 
   [[nodiscard]] std::optional<LineRange> definition(const std::string& name) const {
-    if (!std::all_of(name.begin(), name.end(), is_name_character)) return {};
+    if (!std::all_of(name.begin(), name.end(), course::is_word_byte)) return {};
     for (const std::size_t line : lines_with(name, 0)) {
       if (!defines(line, name)) continue;
       std::size_t first = line;

@@ -6,7 +6,7 @@
 #include "base/clean_text.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "course/assignments/cpp_tokens.hpp"
+#include "course/cpp_tokens.hpp"
 
 namespace overlap::course {
 namespace {

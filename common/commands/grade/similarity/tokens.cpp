@@ -6,13 +6,12 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "course/assignments/cpp_tokens.hpp"
+#include "course/cpp_tokens.hpp"
 
 namespace overlap::grade {
 namespace {
 
 using course::is_word_byte;
-using course::token_length;
 using course::word_length;
 
 /// False for the words of the language, and for the names that OpenCL, the lab and the standard
@@ -47,12 +46,13 @@ SourceTokens tokenize(std::string_view source) {
   SourceTokens tokens;
   std::vector<std::string_view> code{""};
   while (!source.empty()) {
-    const std::string_view token = source.substr(0, token_length(source));
-    source.remove_prefix(token.size());
-    if (course::is_comment(token)) {
+    const std::string_view token = course::take_token(source);
+    if (token == "#") {
+      source.remove_prefix(course::length_through(source, "\n", 0));
+    } else if (course::is_comment(token)) {
       const Tokens words = word_tokens(token);
       tokens.comments.insert(tokens.comments.end(), words.begin(), words.end());
-    } else if (std::isspace(static_cast<unsigned char>(token[0])) == 0 && token[0] != '#') {
+    } else if (std::isspace(static_cast<unsigned char>(token[0])) == 0) {
       code.push_back(token);
     }
   }

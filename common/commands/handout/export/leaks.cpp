@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <sstream>
 
 #include "base/clean_text.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "book/markdown.hpp"
 
 namespace overlap::handout {
@@ -42,8 +42,7 @@ std::string normalize_code(std::string_view text) {
 
 SolutionFingerprint::SolutionFingerprint(std::string_view solution, std::string_view starter) {
   std::vector<std::string> lines;
-  std::istringstream text{std::string(solution)};
-  for (std::string line; std::getline(text, line);) {
+  for (const std::string& line : lines_of(solution)) {
     if (std::string code = normalize_code(line); !code.empty()) lines.push_back(std::move(code));
   }
   for (std::size_t last = 2; last < lines.size(); ++last) {

@@ -25,9 +25,9 @@ inline std::size_t length_through(std::string_view text, std::string_view closin
   return at == std::string_view::npos ? text.size() : at + closing.size();
 }
 
-/// The length of the token, comment or preprocessor line at the start of the text.
+/// The length of the token or comment at the start of the text. A space is a token too.
 inline std::size_t token_length(std::string_view text) {
-  if (text.starts_with("//") || text[0] == '#') return length_through(text, "\n", 1);
+  if (text.starts_with("//")) return length_through(text, "\n", 1);
   if (text.starts_with("/*")) return length_through(text, "*/", 2);
   if (text[0] == '"' || text[0] == '\'') {
     std::size_t at = 1;
@@ -38,6 +38,13 @@ inline std::size_t token_length(std::string_view text) {
   }
   if (text.starts_with("::") || text.starts_with("->")) return 2;
   return std::max<std::size_t>(word_length(text), 1);
+}
+
+/// Removes that token from the text, and returns it.
+inline std::string_view take_token(std::string_view& text) {
+  const std::string_view token = text.substr(0, token_length(text));
+  text.remove_prefix(token.size());
+  return token;
 }
 
 inline bool is_comment(std::string_view token) {
