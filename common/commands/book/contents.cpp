@@ -16,24 +16,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string title_of(std::string_view markdown) {
-  const Document document(markdown);
+Page read_page(const fs::path& file, const std::string& name) {
+  Page page{.name = name, .file = file, .markdown = read_file(file)};
+  const Document document(page.markdown);
   cmark_node* first = cmark_node_first_child(document.root());
   while (cmark_node_get_type(first) == CMARK_NODE_HTML_BLOCK &&
          is_invisible(cmark_node_get_literal(first))) {
     first = cmark_node_next(first);
   }
-  if (cmark_node_get_heading_level(first) == 1) return plain_text(first);
-  throw Error("a page starts with a line `# Title`");
-}
-
-Page read_page(const fs::path& file, const std::string& name) {
-  const std::string markdown = read_file(file);
-  try {
-    return {name, title_of(markdown), file, markdown};
-  } catch (const Error& error) {
-    throw Error(file.string() + ": " + error.what());
+  if (cmark_node_get_heading_level(first) != 1) {
+    throw Error(file.string() + ": a page starts with a line `# Title`");
   }
+  page.title = plain_text(first);
+  for (cmark_node* heading : document.all(CMARK_NODE_HEADING)) {
+    if (heading != first) page.anchors.insert(anchor_of(plain_text(heading)));
+  }
+  return page;
 }
 
 // The names of a folder's pages and folders, without `.md`.
@@ -74,7 +72,7 @@ void Contents::add_tree(const std::string& name, const std::string& title,
   if (!page.file.empty() || !page.children.empty()) siblings.push_back(std::move(page));
 }
 
-std::string Page::id() const { return replace_all(name, "/", "_"); }
+std::string Page::id() const { return replace_all(replace_all(name, "/", "_"), " ", "_"); }
 
 const course::LessonInfo& Page::own_lesson() const {
   if (lesson == nullptr) throw Error("this page is no lesson's chapter");

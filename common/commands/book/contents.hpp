@@ -14,6 +14,7 @@ struct Page {
   std::string title;
   std::filesystem::path file;  ///< Empty for a page that only lists those under it.
   std::string markdown;
+  std::set<std::string> anchors;               ///< Of its headings.
   const course::LessonInfo* lesson = nullptr;  ///< Set for a chapter.
   std::vector<Page> children;
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <set>
 
@@ -15,25 +14,6 @@ namespace overlap::book {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct LinkTarget {
-  std::string path;
-  std::string anchor;
-
-  explicit LinkTarget(const std::string& link) : path(link.substr(0, link.find('#'))) {
-    if (path.size() < link.size()) anchor = link.substr(path.size() + 1);
-  }
-  [[nodiscard]] bool external() const {
-    return path.find("://") != std::string::npos || path.starts_with("mailto:");
-  }
-};
-
-bool has_heading(const Page& page, const std::string& anchor) {
-  const Document document(page.markdown);
-  return std::ranges::any_of(document.all(CMARK_NODE_HEADING), [&](cmark_node* heading) {
-    return cmark_node_get_heading_level(heading) > 1 && anchor_of(plain_text(heading)) == anchor;
-  });
-}
 
 // Doxygen and this library both quote every attribute, and escape quotation marks in text.
 std::set<std::string> attribute_values(const std::string& html, std::string_view attribute) {
@@ -69,7 +49,7 @@ std::string address_of(const std::string& target, const Page& from, const Conten
     throw Error(fmt::format("the link `{}` leads to no page of the book", target));
   }
   if (link.anchor.empty()) return page->address();
-  if (!has_heading(*page, link.anchor)) {
+  if (!page->anchors.contains(link.anchor)) {
     throw Error(fmt::format("the link `{}` leads to no heading of {}", target, page->name));
   }
   return page->address() + '#' + link.anchor;

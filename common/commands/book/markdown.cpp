@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cstdlib>
 #include <mutex>
 
@@ -42,7 +43,26 @@ std::string backticks_around(std::string_view code, std::size_t length) {
   return backticks;
 }
 
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view digits = text.substr(at + 1, 2);
+    unsigned char byte = 0;
+    const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr;
+    const bool escape = text[at] == '%' && end - digits.data() == 2;
+    decoded += escape ? static_cast<char>(byte) : text[at];
+    if (escape) at += 2;
+  }
+  return decoded;
+}
+
 }  // namespace
+
+LinkTarget::LinkTarget(std::string_view address) {
+  const std::size_t mark = address.find('#');
+  path = percent_decoded(address.substr(0, mark));
+  if (mark != std::string_view::npos) anchor = percent_decoded(address.substr(mark + 1));
+}
 
 Document::Document(std::string_view markdown) : root_(parse(markdown), cmark_node_free) {}
 

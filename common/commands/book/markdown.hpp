@@ -33,6 +33,17 @@ bool is_comment(std::string_view html);
 /// Whether a piece of HTML shows nothing: a comment, or a tag around a saved figure.
 bool is_invisible(std::string_view html);
 
+/// The two parts of a link's or a picture's address, with escapes such as %20 decoded.
+struct LinkTarget {
+  std::string path;
+  std::string anchor;
+
+  explicit LinkTarget(std::string_view address);
+  [[nodiscard]] bool external() const {
+    return path.find("://") != std::string::npos || path.starts_with("mailto:");
+  }
+};
+
 /// A heading's anchor, as GitHub makes it.
 std::string anchor_of(std::string_view heading);
 

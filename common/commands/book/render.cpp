@@ -201,12 +201,15 @@ class Renderer {
 
   Markup picture(cmark_node* node) {
     const std::string target = cmark_node_get_url(node);
-    const std::filesystem::path file = (page_.file.parent_path() / target).lexically_normal();
+    const std::filesystem::path file =
+        (page_.file.parent_path() / LinkTarget(target).path).lexically_normal();
     if (!is_regular_file(file)) {
       report(node, "there is no picture " + target, result_.broken_links);
       return {};
     }
-    const std::string name = page_.id() + '_' + file.filename().string();
+    // Pictures from different folders may have the same name.
+    const std::string name =
+        fmt::format("{}_{}{}", page_.id(), result_.pictures.size(), file.extension().string());
     result_.pictures[name] = file;
     return markup(R"(<img class="picture" src="{}" alt="{}"/>)", name, plain_text(node));
   }

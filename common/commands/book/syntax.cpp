@@ -251,7 +251,9 @@ std::vector<std::string> links_in(const std::vector<Piece>& pieces) {
   const Document document(markdown);
   std::vector<std::string> targets;
   for (const cmark_node_type type : {CMARK_NODE_LINK, CMARK_NODE_IMAGE}) {
-    for (cmark_node* node : document.all(type)) targets.emplace_back(cmark_node_get_url(node));
+    for (cmark_node* node : document.all(type)) {
+      targets.push_back(LinkTarget(cmark_node_get_url(node)).path);
+    }
   }
   return targets;
 }

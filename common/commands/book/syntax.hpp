@@ -53,7 +53,7 @@ std::vector<Piece> split_page(std::string_view markdown);
 std::vector<Piece> cut_solutions(const std::vector<Piece>& pieces,
                                  const std::function<bool(const std::string&)>& keep);
 
-/// The targets of the links and pictures, except those of the generated navigation.
+/// The paths of the links and pictures, except those of the generated navigation.
 std::vector<std::string> links_in(const std::vector<Piece>& pieces);
 
 }  // namespace overlap::book

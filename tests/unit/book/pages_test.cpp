@@ -98,6 +98,19 @@ TEST_F(Pages, LinksAreCheckedDownToTheHeading) {
               ElementsAre(HasSubstr(":4: "), HasSubstr(":6: "), HasSubstr(":8: ")));
 }
 
+TEST_F(Pages, EscapesInAnAddressAreDecoded) {
+  write("reference/our rules", "# Rules\n\n## Prüfung\n");
+  const std::filesystem::path folder = root_.path() / "book/chapters";
+  const std::vector pictures{folder / "a plan.svg", folder / "50%/a plan.svg"};
+  for (const auto& picture : pictures) write_file(picture, "<svg/>");
+  const Rendering page = chapter(
+      "![a](a%20plan.svg) ![b](50%/a%20plan.svg) [c](../reference/our%20rules.md#pr%C3%BCfung)\n");
+  EXPECT_THAT(page.broken_links, IsEmpty());
+  EXPECT_THAT(page.pictures, ElementsAre(testing::Pair(testing::_, pictures[0]),
+                                         testing::Pair(testing::_, pictures[1])));
+  EXPECT_THAT(page.doxygen, HasSubstr("reference_our_rules.html#pr%C3%BCfung"));
+}
+
 TEST_F(Pages, AHandoutMayHaveAnotherLessonOfTheLinkedNumber) {
   write_file(root_.path() / ".handout.json", "");
   EXPECT_THAT(chapter("[a](07_replaced.md)\n").broken_links, IsEmpty());
@@ -265,7 +278,7 @@ TEST_F(Pages, AnExportHasNeitherASavedSolutionNorAWithheldHint) {
 }
 
 TEST_F(Pages, MissingAndRemoteFilesAreBrokenLinks) {
-  write_file(root_.path() / "a.html", R"(<a id="here" href="a.html#here"> <a href="#there">
+  write_file(root_.path() / "a.html", R"(<a id="hère" href="a.html#h%C3%A8re"> <a href="#there">
       <a href="b.html"> <a href="https://example.org/"> <img src="https://example.org/x.png">)");
   EXPECT_THAT(broken_links(root_.path()),
               ElementsAre(HasSubstr("#there"), HasSubstr("b.html"), HasSubstr("x.png")));

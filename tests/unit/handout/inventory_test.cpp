@@ -41,9 +41,9 @@ TEST_F(Inventories, AStrayFileInAnyFolderIsUnknown) {
 }
 
 TEST_F(Inventories, TheBookHasOnlyListedAndLinkedPages) {
-  put("course/book/index.md", "# Front\n\nRead [the rules](guide/rules.md).\n");
-  put("course/book/guide/rules.md", "# Rules\n\n![A plan](plan.svg)\n");
-  put("course/book/guide/plan.svg", "<svg/>");
+  put("course/book/index.md", "# Front\n\nRead [the rules](guide/our%20rules.md).\n");
+  put("course/book/guide/our rules.md", "# Rules\n\n![A plan](a%20plan.svg)\n");
+  put("course/book/guide/a plan.svg", "<svg/>");
   put("course/book/guide/exam.md", "A note without a title.\n");
   put("course/book/theme/book.css", "");
   put("course/book/theme/answers.pdf", "");
@@ -56,7 +56,7 @@ TEST_F(Inventories, TheBookHasOnlyListedAndLinkedPages) {
     if (entry.kind == Entry::Kind::file) written.insert(entry.path);
     return true;
   });
-  EXPECT_THAT(written, ElementsAre("Doxyfile", "guide/plan.svg", "guide/rules.md", "index.md",
+  EXPECT_THAT(written, ElementsAre("Doxyfile", "guide/a plan.svg", "guide/our rules.md", "index.md",
                                    "theme/book.css"));
 }
 

@@ -42,14 +42,14 @@ void recognize_page(const fs::path& page, const fs::path& folder, std::set<fs::p
     return;  // Exporting the page reports its mistake.
   }
   for (const std::string& target : book::links_in(whole)) {
-    const fs::path linked = page.parent_path() / target.substr(0, target.find('#'));
+    const fs::path linked = page.parent_path() / target;
     if (linked.extension() != ".md") unknown.erase(linked.lexically_normal());
   }
   for (const std::string& name : all_matches(markdown, path)) {
     if (!name.ends_with(".md")) unknown.erase(checkout() / name);
   }
   for (const std::string& target : book::links_in(open)) {
-    const fs::path linked = (folder / target.substr(0, target.find('#'))).lexically_normal();
+    const fs::path linked = (folder / target).lexically_normal();
     recognize_page(linked, linked.parent_path(), unknown);
   }
 }
