@@ -5,7 +5,7 @@ if(NOT (TARGET overlap_csv AND CMARK_LIBRARY AND CMARK_EXTENSIONS_LIBRARY))
   return()
 endif()
 
-overlap_library(book LINK overlap_csv overlap_course overlap_view ${CMARK_EXTENSIONS_LIBRARY}
+overlap_library(book LINK overlap_csv overlap_assignments overlap_view ${CMARK_EXTENSIONS_LIBRARY}
                 ${CMARK_LIBRARY})
 # Not REQUIRED: only Doxygen reads the theme, so the class commands build without it.
 find_path(DOXYGEN_AWESOME doxygen-awesome.css PATH_SUFFIXES share/doxygen-awesome-css)

@@ -17,6 +17,7 @@
 #include "book/schedule.hpp"
 #include "book/timestamps.hpp"
 #include "course/answer.hpp"
+#include "course/assignments/test_inputs.hpp"
 #include "course/cache.hpp"
 #include "course/check.hpp"
 #include "course/verdict.hpp"
@@ -38,18 +39,6 @@ std::uint64_t fingerprint_of(const std::vector<fs::path>& paths) {
     if (fs::is_directory(path)) fingerprint += fingerprint_of({fs::directory_iterator(path), {}});
   }
   return fingerprint;
-}
-
-// The files and folders, besides the exercise and the tools, that can change a check's result.
-std::vector<fs::path> inputs_of(const course::LessonInfo& lesson, const model::DeviceSpec& device) {
-  std::vector<fs::path> inputs{lesson.test(), lesson.test().replace_extension(),
-                               lesson.folder() / "lesson.json", lesson.device.profile,
-                               device.profile};
-  for (const std::string& file : lesson.data) inputs.push_back(lesson.root / file);
-  if (course::is_private(lesson)) {
-    inputs.insert(inputs.end(), {lesson.root / "kernels", lesson.root / "tests/lessons"});
-  }
-  return inputs;
 }
 
 // The JSON that is cached in `entry`. Calls `make` to produce it if there is none yet.
@@ -137,9 +126,12 @@ Run Runner::run(const course::LessonInfo* own, const std::string& name) const {
 Run Runner::check(const ExerciseFile& exercise, const model::DeviceSpec& device) const {
   const course::LessonInfo& lesson = *exercise.lesson;
   if (!fs::exists(exercise.file)) throw Error("there is no " + exercise.file.string());
-  course::CacheEntry entry(cache_, exercise.file.string() + '\n' + device.text(),
-                           tools_ + hash_bytes(course::expanded_source(lesson, exercise.file)) +
-                               fingerprint_of(inputs_of(lesson, device)));
+  std::vector<fs::path> inputs{lesson.folder() / "lesson.json", lesson.device.profile,
+                               device.profile};
+  for (const auto& input : course::result_inputs(lesson)) inputs.push_back(input.second);
+  course::CacheEntry entry(
+      cache_, exercise.file.string() + '\n' + device.text(),
+      tools_ + hash_bytes(course::expanded_source(lesson, exercise.file)) + fingerprint_of(inputs));
   const fs::path trace_file = entry.folder() / "trace";
   const nlohmann::json cached_result = cached(entry, [&] {
     const course::LessonResult result =

@@ -16,8 +16,7 @@ overlap_library(grade LINK overlap_similarity overlap_assignments overlap_archiv
 file(GLOB parts CONFIGURE_DEPENDS input/*.cpp history/*.cpp scoring/*.cpp checking/*.cpp output/*.cpp
      output/pages/*.cpp similarity/class_copies.cpp)
 target_sources(overlap_grade PRIVATE ${parts})
-configure_file(version.hpp.in generated/grade/version.hpp)
-target_include_directories(overlap_grade PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_compile_definitions(overlap_grade PRIVATE OVERLAP_VERSION="${PROJECT_VERSION}")
 
 file(GLOB confine_sources CONFIGURE_DEPENDS confine/*.cpp)
 add_executable(overlap-confine ${confine_sources})

@@ -13,7 +13,6 @@
 #include "course/verdict.hpp"
 #include "grade/input/submission.hpp"
 #include "grade/records.hpp"
-#include "grade/version.hpp"
 #include "recording/recording.hpp"
 #include "view/svg.hpp"
 
@@ -77,16 +76,16 @@ Provenance provenance_of(const course::Task& task) {
   if (!lesson.device.simulated()) {
     throw Error(lesson.id + " names a real device, but a class is graded on the simulated GPU");
   }
-  std::string basis = grader_hash() + folder_hashes(lesson.root / "kernels") +
-                      model::to_json(*recording::resolve_device(lesson.device).profile);
-  for (const auto& input : course::test_inputs(lesson)) {
-    basis += sha256(read_file(input.second, largest_file));
+  std::string basis =
+      grader_hash() + model::to_json(*recording::resolve_device(lesson.device).profile);
+  for (const auto& [name, file] : course::result_inputs(lesson)) {
+    basis += name + sha256(read_file(file, largest_file));
   }
   for (const course::Criterion& criterion : lesson.criteria) {
     basis += fmt::format("{}={} ", criterion.name, criterion.points);
   }
   return {.lesson = lesson.id,
-          .version = fmt::format("{}+{}", course_version, sha256(basis).substr(0, 12)),
+          .version = fmt::format("{}+{}", OVERLAP_VERSION, sha256(basis).substr(0, 12)),
           .seed = task.seed,
           .profile = lesson.device.text(),
           .parameters = lesson.parameters};

@@ -39,4 +39,16 @@ FileList test_inputs(const LessonInfo& lesson) {
   return files;
 }
 
+FileList result_inputs(const LessonInfo& lesson) {
+  FileList files = test_inputs(lesson);
+  for (const fs::path& folder : {lesson.test().replace_extension(), lesson.root / "kernels"}) {
+    std::error_code missing;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, missing)) {
+      if (!entry.is_regular_file(missing)) continue;
+      files.emplace(entry.path().lexically_relative(lesson.root), entry.path());
+    }
+  }
+  return files;
+}
+
 }  // namespace overlap::course

@@ -15,4 +15,8 @@ using FileList = std::map<std::string, std::filesystem::path>;
 /// data that lesson.json declares. A declared file may be missing.
 FileList test_inputs(const LessonInfo& lesson);
 
+/// The files of a lesson on which a stored result depends: its test_inputs, and whatever else is in
+/// its test's data folder or among its kernels, since a test can read those without declaring them.
+FileList result_inputs(const LessonInfo& lesson);
+
 }  // namespace overlap::course

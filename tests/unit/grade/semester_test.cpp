@@ -598,6 +598,16 @@ TEST_F(Semester, AManualColumnWaitsForItsMarks) {
               HasSubstr("a name of its own"));
 }
 
+TEST_F(Semester, AChangeToAnUndeclaredDataFileChecksEveryFileAgain) {
+  put("course/tests/lessons/01_first/expected.csv", "wrong");
+  put("class/ada/a.cpp", exercise("01_first"));
+  run("class");
+  put("course/tests/lessons/01_first/expected.csv", "right");
+  share_ = 1;
+  run("class");
+  EXPECT_EQ(totals().at("ada"), "10");
+}
+
 TEST_F(Semester, EachIgnoredFileIsNamed) {
   put("ada/lessons/01_first/exercise.cpp", earning(10));
   put("ada/lessons/10_tenth/exercise.cpp", earning(10, "10_tenth"));
