@@ -6,9 +6,9 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "course/assignments/points.hpp"
 #include "grade/checking/checker.hpp"
-#include "grade/scoring/marker.hpp"
+#include "grade/input/submission.hpp"
+#include "grade/scoring/scorer.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -24,9 +24,11 @@ std::string test_output(const LessonGrade& mark, const ResultStore& store) {
 
 /// The first `checked` lessons have scores. The others say that time ran out, which is what the
 /// student sees if the run is stopped now.
-std::string gradescope_results(const Grade& grade, std::size_t checked, const ResultStore& store) {
+std::string gradescope_results(const std::vector<Answer>& answers, std::size_t checked,
+                               const ResultStore& store) {
   auto tests = nlohmann::json::array();
-  for (const LessonGrade& mark : grade.marks) {
+  for (const Answer& answer : answers) {
+    const LessonGrade& mark = answer.mark;
     const bool reached = tests.size() < checked;
     const bool passed =
         reached && mark.status == Status::graded && store.load(mark.provenance).share == 1;
@@ -44,41 +46,32 @@ std::string gradescope_results(const Grade& grade, std::size_t checked, const Re
   return nlohmann::json{{"tests", tests}, {"stdout_visibility", "hidden"}}.dump(1) + '\n';
 }
 
-void check_lessons(const course::CourseFile& course, const fs::path& submission,
-                   const fs::path& results, const ResultStore& store) {
+}  // namespace
+
+int autograde(const course::CourseFile& course, const fs::path& submission, const fs::path& results,
+              const ResultStore& store) try {
   const course::Assignment& assignment = course.assignment("");
-  const Marker marker(course.lessons, assignment);
-  Attempt attempt;
-  attempt.take(read_submission(submission, store.sources()));
-  Grade grade;
+  const FileChooser chooser(course.lessons, assignment, store.sources());
+  const Attempt attempt = read_submission(submission, store.sources());
+  std::vector<Answer> answers;
   for (const course::Task& task : assignment.tasks)
-    grade.marks.push_back(marker.answer(task, attempt).mark);
-  for (std::size_t index = 0; index < grade.marks.size(); ++index) {
-    write_file(results, gradescope_results(grade, index, store));
-    LessonGrade& mark = grade.marks[index];
-    if (mark.status != Status::graded) continue;
+    answers.push_back(chooser.answer(task, attempt));
+  for (std::size_t index = 0; index < answers.size(); ++index) {
+    write_file(results, gradescope_results(answers, index, store));
+    if (answers[index].mark.status != Status::graded) continue;
     const GraderErrors failures =
-        check_missing(assignment, {mark.provenance}, store,
+        check_missing(assignment, {answers[index].mark.provenance}, store,
                       {.sources = store.sources(),
                        .isolation = Isolation::unprivileged_user,
                        .secrets = {submission, results, results.parent_path()}});
     if (!failures.empty()) throw Error(failures.begin()->second);
-    marker.score(assignment.tasks[index], mark, store, {});
+    score_answer(assignment.tasks[index], answers[index], store);
   }
-  write_file(results, gradescope_results(grade, grade.marks.size(), store));
-}
-
-}  // namespace
-
-int autograde(const course::CourseFile& course, const fs::path& submission, const fs::path& results,
-              const ResultStore& store) {
-  try {
-    check_lessons(course, submission, results, store);
-  } catch (...) {
-    fs::remove(results);
-    throw;
-  }
+  write_file(results, gradescope_results(answers, answers.size(), store));
   return 0;
+} catch (...) {
+  fs::remove(results);
+  throw;
 }
 
 }  // namespace overlap::grade

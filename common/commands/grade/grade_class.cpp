@@ -49,8 +49,8 @@ class GradingRun {
       : options_(options),
         assignment_(assignment),
         texts_(texts_of(course, assignment)),
-        marker_(course.lessons, assignment),
         store_(options.out),
+        chooser_(course.lessons, assignment, store_.sources()),
         previous_(previous_gradebook(options.out)) {
     const Sightings sightings = read_inputs();
     list_ = list_class(history_, roster_);
@@ -174,7 +174,7 @@ class GradingRun {
                                      counted(forget_download(history_, download), "attempt")));
       return {};
     }
-    complete_migrated_attempts(history_, download, marker_, assignment_);
+    complete_migrated_attempts(history_, download, chooser_, assignment_);
     return add_download(history_, download,
                         std::max(previous_ ? previous_->run : 0, history_.last_order()) + 1);
   }
@@ -205,7 +205,7 @@ class GradingRun {
     std::vector<Scorer> scorers;
     scorers.reserve(list_.students.size());
     for (const Enrolled& enrolled : list_.students) {
-      scorers.emplace_back(assignment_, marker_, enrolled, decisions_[enrolled.student.id],
+      scorers.emplace_back(assignment_, chooser_, enrolled, decisions_[enrolled.student.id],
                            ask_about_empty);
     }
     return scorers;
@@ -251,8 +251,8 @@ class GradingRun {
   const GradeOptions& options_;
   const course::Assignment& assignment_;
   const AssignmentTexts texts_;
-  const Marker marker_;
   const ResultStore store_;
+  const FileChooser chooser_;
   const std::optional<Gradebook> previous_;
   History history_;
   std::optional<Roster> roster_;

@@ -40,7 +40,7 @@ int submit(const course::Assignment& assignment, const fs::path& zip) {
     if (!exists) continue;
     const std::string text = clean_text(read_file(exercise));
     files["lessons/" + lesson.id + "/exercise.cpp"] = {with_lesson_line(text, lesson.id)};
-    if (!course::has_starter_code(lesson, text)) attempts.push_back({&lesson, exercise});
+    if (!course::StarterCode(lesson).matches(text)) attempts.push_back({&lesson, exercise});
   }
   if (files.empty()) throw Error("there is no exercise of " + assignment.name + " to pack");
   // Write the ZIP first, so that the student can hand it in even if the checks cannot run.

@@ -1,6 +1,5 @@
 #include "course/assignments/starters.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "base/clean_text.hpp"
@@ -15,37 +14,31 @@ namespace {
 std::uint64_t code_hash(std::string_view text) {
   std::string code;
   while (!text.empty()) {
-    // A preprocessor line is split too, since it may end in a comment.
-    const std::string_view token = text.substr(0, text[0] == '#' ? 1 : token_length(text));
-    text.remove_prefix(token.size());
+    const std::string_view token = take_token(text);
     if (!is_comment(token)) code += trim(token);
   }
   return hash_bytes(code);
 }
 
+/// The code of the starters of lessons 01 to 32 in release 0.2.0. Students still have those files.
+constexpr std::array<std::uint64_t, 32> old_starters{
+    0x7b2d91c59a27f6d7, 0x1220b9146bf76187, 0x69ccf51fcda9aada, 0xbb27f7fda3ea6f14,
+    0x8008181107ab0e77, 0xd6fb7899113b210e, 0x21765eafd00100e3, 0x1221980947e97347,
+    0x39b13e22c1783bf2, 0x90a48b993a66f8e7, 0xea173e062a594b0b, 0xfdbc2a8b2139dabc,
+    0x1238b73560e5afed, 0x21366bd53583f601, 0x4ef48f2ef58e8999, 0x18ee8252ace48f45,
+    0x83a225375b95b439, 0x6ec30da88eea066b, 0x45cdec1eec56b45d, 0x50e5f5a50908a2e8,
+    0xd53c0984be326fae, 0xf8e4317412934136, 0x3d2fb059e593d872, 0x2952a371fb96477e,
+    0x5a5629397e0ccc9a, 0xb867ea112d7d39e0, 0xd338d613a24bbac6, 0x6eba15abb0f184a4,
+    0x4bcc7b5410ded9ef, 0x05487cefaceb9013, 0x1902f1154372acb7, 0xe6b4b13c0fda6842};
+
 }  // namespace
 
-bool has_starter_code(const LessonInfo& lesson, std::string_view text) {
-  // Lessons 04, 08, 27 and 30, whose starters had other code in 0.2.0.
-  static constexpr std::array<std::uint64_t, 4> old_code{0xbb27f7fda3ea6f14, 0x1221980947e97347,
-                                                         0xd338d613a24bbac6, 0x5487cefaceb9013};
-  const std::uint64_t hash = code_hash(text);
-  return hash == code_hash(clean_text(read_file(lesson.starter()))) ||
-         std::ranges::count(old_code, hash) > 0;
+StarterCode::StarterCode(const LessonInfo& lesson)
+    : hashes_{code_hash(clean_text(read_file(lesson.starter())))} {
+  const std::size_t index = std::stoul(lesson.number()) - 1;
+  if (index < old_starters.size()) hashes_.insert(old_starters.at(index));
 }
 
-bool is_old_starter(std::string_view sha256) {
-  // The start of each hash, for lessons 01 to 32.
-  static constexpr std::array hashes{
-      "571ada057edf5eeb", "efcc9863b127c7de", "ebf58975251bffa6", "de92e02b8601e63d",
-      "f9fc56a71b26a908", "a7a5878594cd9f86", "0102cc3ca13f88c5", "14fb0e9ebce61a2a",
-      "54e16781de4f21ae", "a4af307726c5d184", "ba017baf697899a2", "988505f9a5530532",
-      "f0a858ecdf1f5fef", "11868fb9deab31b0", "e8e92ecc41c2a2f8", "f233b0b9bb85b9c3",
-      "542ccbc6b67463e1", "6ca2cb6b24f6edd9", "2dd90e2c22cea43c", "67622e6340975b2b",
-      "e49f8fbe46a89977", "e47fa4d07b20a2ba", "7600d6ac74b3bf3f", "b08e2e3264a81948",
-      "2d8fd1f155de245a", "ebdbaaeac283a8a7", "941d0e514c1d982e", "82ac565e4a9a3808",
-      "26792b715f22dc75", "ddc44e564bb15686", "dc1fa7ed5a599dac", "aee5e061ad1356fe"};
-  return std::ranges::any_of(hashes, [&](const char* start) { return sha256.starts_with(start); });
-}
+bool StarterCode::matches(std::string_view text) const { return hashes_.contains(code_hash(text)); }
 
 }  // namespace overlap::course

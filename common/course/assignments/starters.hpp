@@ -1,17 +1,24 @@
 #pragma once
 
+#include <cstdint>
+#include <set>
 #include <string_view>
 
 #include "course/lesson.hpp"
 
 namespace overlap::course {
 
-/// Whether the clean text differs from the lesson's starter, or from that of release 0.2.0, only in
-/// comments and white space. Such a file earns nothing, although a starter passes some criteria.
-bool has_starter_code(const LessonInfo& lesson, std::string_view text);
+/// Recognizes a lesson's starter, and the one that it had in release 0.2.0. Such a file is not an
+/// attempt and earns nothing, although a starter passes some criteria.
+class StarterCode {
+ public:
+  explicit StarterCode(const LessonInfo& lesson);
 
-/// Whether a file is an unedited starter of release 0.2.0, given the SHA-256 of its clean text.
-/// Students still have those, and they must not count as attempts.
-bool is_old_starter(std::string_view sha256);
+  /// Whether the clean text differs from the starter only in comments and white space.
+  [[nodiscard]] bool matches(std::string_view text) const;
+
+ private:
+  std::set<std::uint64_t> hashes_;
+};
 
 }  // namespace overlap::course

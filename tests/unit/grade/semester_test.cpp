@@ -282,7 +282,7 @@ TEST_F(Semester, AChangeInALessonsDataFileIsRegraded) {
 }
 
 TEST_F(Semester, AWholeProgramIsGradedWithoutItsLessonLine) {
-  course_.lessons[1].whole_program = true;
+  course_.assignments[0].tasks[1].lesson.whole_program = true;
   const std::string program = "int main() { earns(7); }\n";
   for (const char* path : {"ada/02_second.c", "bob/main.cpp", "cy/01_first/scratch.cpp"}) {
     put(std::string("class/") + path, program);
@@ -296,7 +296,7 @@ TEST_F(Semester, AWholeProgramIsGradedWithoutItsLessonLine) {
 }
 
 TEST_F(Semester, TheCoursesExampleInACloneIsNotTakenForAWholeProgram) {
-  course_.lessons[1].whole_program = true;
+  course_.assignments[0].tasks[1].lesson.whole_program = true;
   put("class/ada/lessons/01_first/exercise.cpp", earning(10));
   put("class/ada/lessons/02_second/exercise.cpp", exercise("02_second", "todo();"));
   put("class/ada/examples/one_queue.cpp", "int main() { earns(7); }\n");
@@ -596,6 +596,14 @@ TEST_F(Semester, AManualColumnWaitsForItsMarks) {
   EXPECT_THAT(output("summary.html"), HasSubstr("<td>style</td><td>1</td>"));
   EXPECT_THAT(error_of([&] { assign(R"("lessons": [1], "manual": {"Total": 5})"); }),
               HasSubstr("a name of its own"));
+}
+
+TEST_F(Semester, AStarterWithNewCommentsDoesNotReplaceEarlierWork) {
+  put_on(1, "first/ada/a.cpp", earning(7));
+  put_on(2, "second/ada/a.cpp", exercise("01_first", "todo();  // By Ada"));
+  run("first");
+  EXPECT_EQ(run("second"), 0);
+  EXPECT_EQ(totals().at("ada"), "7");
 }
 
 TEST_F(Semester, AChangeToAnUndeclaredDataFileChecksEveryFileAgain) {

@@ -1,3 +1,4 @@
+#include "grade/input/submission.hpp"
 #include "grade/input/download.hpp"
 #include "grade/input/file_choice.hpp"
 #include "support/small_course.hpp"
@@ -20,22 +21,22 @@ class Submissions : public SmallCourse {
     return found;
   }
 
-  std::vector<FileChoice> attempts(const Attempt& attempt) {
+  /// The marks for the assignment's two lessons.
+  std::vector<LessonGrade> attempts(const Attempt& attempt) {
     EXPECT_EQ(attempt.refusal, "");
     const course::CourseFile file = course();
-    const FileChooser chooser(file.lessons, file.assignments[0]);
-    return {chooser.find("01_first", attempt.sources), chooser.find("02_second", attempt.sources)};
+    const FileChooser chooser(file.lessons, file.assignments[0], at("spool"));
+    const std::vector<course::Task>& tasks = file.assignments[0].tasks;
+    return {chooser.answer(tasks[0], attempt).mark, chooser.answer(tasks[1], attempt).mark};
   }
 
-  std::vector<FileChoice> attempts(const Files& files) {
-    Attempt attempt;
-    attempt.take(read_submission(put("one.zip", zipped(files)), at("spool")));
-    return attempts(attempt);
+  std::vector<LessonGrade> attempts(const Files& files) {
+    return attempts(read_submission(put("one.zip", zipped(files)), at("spool")));
   }
 
-  void expect_both(const std::vector<FileChoice>& found) {
-    EXPECT_EQ(found[0].hash, sha256(first)) << found[0].ambiguity;
-    EXPECT_EQ(found[1].hash, sha256(second)) << found[1].ambiguity;
+  void expect_both(const std::vector<LessonGrade>& found) {
+    EXPECT_EQ(found[0].provenance.source, sha256(first)) << found[0].detail;
+    EXPECT_EQ(found[1].provenance.source, sha256(second)) << found[1].detail;
   }
 };
 
@@ -76,63 +77,61 @@ TEST_F(Submissions, AnUneditedStarterOfVersion020IsNotAnAttempt) {
       read_file(sources / "571ada057edf5eeb7529cb0d9308e7b74d98b118a70bd7dda36ba8fe401c0761.cpp");
   fs::rename(at("course/lessons/01_first"), at("course/lessons/01_serial"));
   put("course/tests/lessons/01_serial.cpp", "");
-  const course::CourseFile file = course();
-  const FileChooser chooser(file.lessons, file.assignments[0]);
-  EXPECT_TRUE(chooser.is_starter("01_serial", sha256(old)));
-
   const std::string edited = old + "void mine();\n";
-  const Files files{{"old.cpp", {old}}, {"new.cpp", {edited}}};
-  Attempt attempt;
-  attempt.take(read_submission(put("one.zip", zipped(files)), at("spool")));
-  EXPECT_EQ(chooser.find("01_serial", attempt.sources).hash, sha256(edited));
+  const Files files{
+      {"old.cpp", {old}}, {"signed.cpp", {"// By Ada\n" + old}}, {"new.cpp", {edited}}};
+  EXPECT_EQ(attempts(files)[0].file, "new.cpp");
 }
 
 TEST_F(Submissions, CommentsAndLayoutDoNotChangeAStartersCode) {
   put("course/lessons/01_first/.starter.cpp", "#include <a>\nvoid f() { g(\"// x\"); }\n");
-  const course::LessonInfo lesson = course().lessons[0];
+  course::LessonInfo lesson = course().lessons[0];
   const auto is_starter = [&](const std::string& text) {
-    return course::has_starter_code(lesson, text);
+    return course::StarterCode(lesson).matches(text);
   };
   EXPECT_TRUE(is_starter("/* Ada's */\n#include <a>  // Why?\nvoid f() {\n  g(\"// x\");\n}"));
   EXPECT_FALSE(is_starter("#include <a>\nvoid f() { g(\"// y\"); }\n"));
   EXPECT_FALSE(is_starter("#include <a>\nvoid f() { /* g(\"// x\"); */ }\n"));
   const fs::path old = fs::path(__FILE__).replace_filename("written_by_0.2.0/starter_27.txt");
+  EXPECT_FALSE(is_starter(read_file(old))) << "it may be an answer to another lesson";
+  fs::rename(lesson.folder(), at("course/lessons/27_broken_timeline"));
+  lesson.id = "27_broken_timeline";
   EXPECT_TRUE(is_starter("// By Ada King\n" + read_file(old)));
 }
 
 TEST_F(Submissions, APathNamesTheLessonOfAFileWithoutItsLine) {
-  const std::vector<FileChoice> found =
+  const std::vector<LessonGrade> found =
       attempts({{"Lesson 1/exercise.cpp", {"a"}}, {"02-second.cpp", {"void exercise();"}}});
-  EXPECT_EQ(found[0].path, "Lesson 1/exercise.cpp");
-  EXPECT_EQ(found[1].path, "02-second.cpp");
+  EXPECT_EQ(found[0].file, "Lesson 1/exercise.cpp");
+  EXPECT_EQ(found[1].file, "02-second.cpp");
 }
 
 TEST_F(Submissions, TwoAttemptsAreBothNamed) {
-  const std::vector<FileChoice> found =
+  const std::vector<LessonGrade> found =
       attempts({{"exercise.cpp", {first}},
                 {"exercise-1.cpp", {exercise("01_first", "other();")}},
                 {"b.cpp", {second}}});
-  EXPECT_EQ(found[0].hash, "");
-  EXPECT_THAT(found[0].ambiguity, HasSubstr("exercise-1.cpp or exercise.cpp"));
-  EXPECT_EQ(found[1].path, "b.cpp");
+  EXPECT_EQ(found[0].provenance.source, "");
+  EXPECT_THAT(found[0].detail, HasSubstr("exercise-1.cpp or exercise.cpp"));
+  EXPECT_EQ(found[1].file, "b.cpp");
 }
 
 TEST_F(Submissions, AFileOfEitherLessonIsNeverGuessed) {
   for (const Files& files :
        {Files{{"02_second/exercise.cpp", {first}}}, Files{{"exercise.cpp", {"x"}}}}) {
-    for (const FileChoice& choice : attempts(files)) {
-      EXPECT_EQ(choice.hash, "");
-      EXPECT_THAT(choice.ambiguity, HasSubstr(files.begin()->first));
+    for (const LessonGrade& choice : attempts(files)) {
+      EXPECT_EQ(choice.provenance.source, "");
+      EXPECT_THAT(choice.detail, HasSubstr(files.begin()->first));
     }
   }
 }
 
 TEST_F(Submissions, ACopyInTheNextLessonDoesNotMakeTheOriginalAmbiguous) {
-  const std::vector<FileChoice> found =
+  const std::vector<LessonGrade> found =
       attempts({{"01_first/exercise.cpp", {first}},
                 {"10_tenth/exercise.cpp", {exercise("01_first", "more();")}}});
-  EXPECT_EQ(found[0].hash, sha256(first));
-  EXPECT_EQ(found[1].hash + found[1].ambiguity, "") << "it is missing, not ambiguous";
+  EXPECT_EQ(found[0].provenance.source, sha256(first));
+  EXPECT_EQ(found[1].provenance.source + found[1].detail, "") << "it is missing, not ambiguous";
 }
 
 TEST_F(Submissions, ABadArchiveRefusesThatStudentAlone) {

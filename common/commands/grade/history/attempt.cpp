@@ -1,28 +1,8 @@
 #include "grade/history/attempt.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <set>
-
-#include "base/archive/sha256.hpp"
 
 namespace overlap::grade {
-
-void Attempt::take(const Submission& submission) {
-  sources = submission.sources();
-  refusal = submission.refusal();
-  ignored = submission.ignored();
-  first_date = last_date = submission.date();
-  // Sorted, because an archive and its unpacked copy list their files in different orders.
-  std::set<std::string> files;
-  for (const Source& source : sources) files.insert(source.hash + source.path + '\n');
-  std::string text =
-      fmt::format("{}\n{}\n{}\n{}\n", static_cast<int>(system), id, sequence, refusal);
-  for (const std::string& file : files) text += file;
-  if (sources.empty()) text += submission.other_files();
-  hash = sha256(text);
-}
 
 bool is_later(const Attempt& a, const Attempt& b) {
   if (a.system != b.system) {

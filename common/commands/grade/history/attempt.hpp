@@ -5,15 +5,24 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
-
-#include "grade/input/submission.hpp"
 
 namespace overlap::grade {
 
 enum class System : std::uint8_t { folders, canvas, moodle };
 
 inline constexpr std::array<std::string_view, 3> system_names{"folders", "canvas", "moodle"};
+
+/// A C++ file of a submission that may be an exercise.
+struct Source {
+  std::string path;         ///< Within the submission. An archive in it counts as a folder.
+  std::string hash;         ///< Of its clean text, which `source_file` locates.
+  std::string lesson_line;  ///< The lesson that its `// lesson:` line names.
+  bool is_text = true;
+  /// Only its `main` suggests that it is an exercise, so it can answer only a whole-program lesson.
+  bool main_only = false;
+};
 
 /// What a student or a group handed in at one time. Many downloads may hold the same attempt.
 struct Attempt {
@@ -41,8 +50,6 @@ struct Attempt {
   /// Why a lesson had no score in version 0.2.0, which recorded only the files that it chose.
   std::map<std::string, std::string> undecided;
 
-  /// Takes the files, and sets the hash. The system, the id and the sequence must be set first.
-  void take(const Submission& submission);
   /// Its name in the `file` column of overrides.csv, such as attempt-3f09c1e2.
   [[nodiscard]] std::string label() const { return "attempt-" + hash.substr(0, 8); }
 };

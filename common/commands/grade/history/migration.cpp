@@ -29,10 +29,10 @@ Attempt attempt_from(const Grade& grade, System system) {
   return attempt;
 }
 
-bool is_same_work(const Attempt& migrated, const Attempt& whole, const Marker& marker,
+bool is_same_work(const Attempt& migrated, const Attempt& whole, const FileChooser& chooser,
                   const course::Assignment& assignment) {
   return std::ranges::all_of(assignment.tasks, [&](const course::Task& task) {
-    const std::string found = marker.answer(task, whole).mark.provenance.source;
+    const std::string found = chooser.answer(task, whole).mark.provenance.source;
     const auto chosen = std::ranges::find(migrated.sources, task.lesson.id, &Source::lesson_line);
     if (chosen == migrated.sources.end()) return found.empty();
     return std::ranges::count(whole.sources, chosen->hash, &Source::hash) > 0;
@@ -60,8 +60,8 @@ History history_from(const Gradebook& gradebook, const fs::path& out, System nex
   return history;
 }
 
-void complete_migrated_attempts(History& history, const Download& download, const Marker& marker,
-                                const course::Assignment& assignment) {
+void complete_migrated_attempts(History& history, const Download& download,
+                                const FileChooser& chooser, const course::Assignment& assignment) {
   std::map<std::string, Attempt*> migrated;
   std::set<std::string> known;
   for (Attempt& attempt : history.attempts) {
@@ -71,7 +71,7 @@ void complete_migrated_attempts(History& history, const Download& download, cons
   for (const Attempt& whole : download.attempts) {
     if (!migrated.contains(whole.id) || known.contains(whole.hash)) continue;
     Attempt& old = *migrated.at(whole.id);
-    if ((whole.late && !old.late) || !is_same_work(old, whole, marker, assignment)) continue;
+    if ((whole.late && !old.late) || !is_same_work(old, whole, chooser, assignment)) continue;
     const unsigned order = old.order;
     old = whole;
     old.order = order;

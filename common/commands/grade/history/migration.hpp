@@ -1,7 +1,7 @@
 #pragma once
 
 #include "grade/history/history.hpp"
-#include "grade/scoring/marker.hpp"
+#include "grade/input/file_choice.hpp"
 
 /// Version 0.2.0 kept no history: only gradebook.json, with the file it chose for each lesson.
 namespace overlap::grade {
@@ -12,7 +12,7 @@ History history_from(const Gradebook& gradebook, const fs::path& out, System nex
 
 /// Where the download holds the very work that such an attempt was made from, puts the whole
 /// attempt in its place, so that it does not count as new work.
-void complete_migrated_attempts(History& history, const Download& download, const Marker& marker,
-                                const course::Assignment& assignment);
+void complete_migrated_attempts(History& history, const Download& download,
+                                const FileChooser& chooser, const course::Assignment& assignment);
 
 }  // namespace overlap::grade

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "course/assignments/source_name.hpp"
+#include "grade/input/submission.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -78,7 +78,7 @@ std::optional<Owner> owner_of(System system, const std::string& name, bool folde
   if (system == System::moodle) return moodle_owner(name);
   if (system == System::canvas) return canvas_owner(name, roster);
   if (folder) return Owner{{.id = name, .name = name}};
-  const std::size_t ending = std::max(archive_ending(name), course::source_ending(name));
+  const std::size_t ending = std::max(archive_ending(name), source_ending(name));
   if (ending == 0 || lower_case(name).ends_with(".txt")) return std::nullopt;
   const std::string stem = name.substr(0, name.size() - ending);
   return Owner{{.id = stem, .name = stem}, name};
@@ -148,12 +148,6 @@ std::string wrapper_of(const fs::path& source, const Names& top) {
   return packed_class || system_of(inner) != System::folders ? prefix : "";
 }
 
-/// What has been read so far of one student's work.
-struct StudentWork {
-  Attempt attempt;
-  Submission submission;
-};
-
 }  // namespace
 
 Download read_download(const fs::path& source, const fs::path& source_folder,
@@ -167,7 +161,7 @@ Download read_download(const fs::path& source, const fs::path& source_folder,
     throw Error(source.string() + " is one student's work: give the folder that holds the class");
   }
   std::set<std::string> unmatched_files;
-  std::map<std::string, StudentWork> students;
+  std::map<std::string, Submission> students;
   walk(source, [&](const Entry& entry) {
     if (!entry.path.starts_with(wrapper)) return entry.path + '/' == wrapper;
     const auto [name, rest] = split_first(entry.path.substr(wrapper.size()));
@@ -184,8 +178,7 @@ Download read_download(const fs::path& source, const fs::path& source_folder,
     const Student& student = owner->student;
     std::string id = plain_line(student.id);
     if (id != student.id) id += '-' + sha256(student.id).substr(0, 6);
-    StudentWork& work =
-        students.try_emplace(id, StudentWork{{}, Submission(source_folder)}).first->second;
+    Submission& work = students.try_emplace(id, source_folder).first->second;
     Attempt& attempt = work.attempt;
     attempt.name = plain_line(student.name);
     attempt.late |= student.late;
@@ -195,18 +188,18 @@ Download read_download(const fs::path& source, const fs::path& source_folder,
         owner->own_name + (owner->own_name.empty() || rest.empty() ? "" : "/") + rest;
     if (path.empty() && entry.kind == Entry::Kind::link) path = "the folder of lessons";
     if (path.empty() && entry.kind == Entry::Kind::file) path = name;
-    return work.submission.add(path, entry);
+    return work.add(path, entry);
   });
   if (students.empty()) throw Error(source.string() + " holds no student's submission");
   const std::string origin = plain_line((fs::weakly_canonical(fs::absolute(source))).native());
   for (auto& [id, work] : students) {
-    Attempt& attempt = download.attempts.emplace_back(std::move(work.attempt));
+    Attempt& attempt = work.attempt;
     attempt.system = download.system;
     attempt.id = id;
     attempt.download = origin;
     // Moodle's download does not say what is late.
     if (download.system != System::moodle && !attempt.late) attempt.days_late = 0;
-    attempt.take(work.submission);
+    download.attempts.push_back(work.finish());
   }
   download.unmatched_files.assign(unmatched_files.begin(), unmatched_files.end());
   return download;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/archive/archive.hpp"
 #include "grade/history/attempt.hpp"
 #include "grade/input/roster.hpp"
 

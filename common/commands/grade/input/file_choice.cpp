@@ -6,29 +6,17 @@
 #include <algorithm>
 
 #include "base/files.hpp"
-#include "course/assignments/source_name.hpp"
+#include "grade/input/submission.hpp"
 
 namespace overlap::grade {
 
-struct FileChooser::LessonClues {
-  std::string by_lesson_line;
-  std::string by_path;
-
-  [[nodiscard]] bool conflicting() const {
-    return !by_lesson_line.empty() && !by_path.empty() && by_lesson_line != by_path;
-  }
-  [[nodiscard]] bool unidentified() const { return by_lesson_line.empty() && by_path.empty(); }
-  [[nodiscard]] bool names(const std::string& lesson) const {
-    return by_lesson_line == lesson || by_path == lesson;
-  }
-};
-
 FileChooser::FileChooser(std::span<const course::LessonInfo> lessons,
-                         const course::Assignment& assignment)
-    : one_lesson_(assignment.tasks.size() == 1) {
-  for (const course::LessonInfo& lesson : lessons) {
-    starters_[lesson.id] = sha256(clean_text(read_file(lesson.starter())));
-    if (lesson.whole_program) whole_programs_.insert(lesson.id);
+                         const course::Assignment& assignment, fs::path source_folder)
+    : source_folder_(std::move(source_folder)) {
+  for (const course::LessonInfo& lesson : lessons) lessons_.insert(lesson.id);
+  for (const course::Task& task : assignment.tasks) {
+    blanks_[task.lesson.id] = {.provenance = provenance_of(task), .points = task.points};
+    starters_.emplace(task.lesson.id, task.lesson);
   }
 }
 
@@ -41,7 +29,7 @@ std::string FileChooser::lesson_in_name(const std::string& name) const {
   if (words.starts_with("lesson")) {
     number = fmt::format("{:0>2}", words.substr(words.starts_with("lesson_") ? 7 : 6));
   }
-  for (const auto& [id, starter] : starters_) {
+  for (const std::string& id : lessons_) {
     if (words.find(id) != std::string::npos || words == id.substr(3) || number == id.substr(0, 2)) {
       return id;
     }
@@ -49,40 +37,51 @@ std::string FileChooser::lesson_in_name(const std::string& name) const {
   return "";
 }
 
-FileChooser::LessonClues FileChooser::clues_in(const Source& source) const {
-  const auto [known, is_new] = lessons_by_path_.try_emplace(source.path);
+const std::string& FileChooser::lesson_in_path(const std::string& path) const {
+  const auto [known, is_new] = lessons_by_path_.try_emplace(path);
   if (is_new) {
-    const fs::path path =
-        source.path.substr(0, source.path.size() - course::source_ending(source.path));
-    known->second = lesson_in_name(path.filename());
-    if (known->second.empty()) known->second = lesson_in_name(path.parent_path().filename());
+    const fs::path stem = path.substr(0, path.size() - source_ending(path));
+    known->second = lesson_in_name(stem.filename());
+    if (known->second.empty()) known->second = lesson_in_name(stem.parent_path().filename());
   }
-  LessonClues clues{.by_path = known->second};
-  if (starters_.contains(source.lesson_line)) clues.by_lesson_line = source.lesson_line;
-  return clues;
+  return known->second;
 }
 
-FileChoice FileChooser::find(const std::string& lesson, const std::vector<Source>& sources) const {
+bool FileChooser::is_starter(const std::string& lesson, const Source& source) const {
+  const auto [known, is_new] = is_starter_.try_emplace(lesson + source.hash);
+  if (is_new) {
+    known->second =
+        starters_.at(lesson).matches(read_file(source_file(source_folder_, source.hash)));
+  }
+  return known->second;
+}
+
+/// Null if the attempt has no file for the lesson, or if several could be meant. In that case the
+/// answer names them.
+const Source* FileChooser::choose(const course::LessonInfo& lesson, Answer& answer) const {
   const Source* starter = nullptr;
   std::map<std::string, const Source*> edited;
   std::vector<std::string> ambiguities;
   std::vector<const Source*> unidentified;
   std::vector<std::string> candidates;
   bool name_and_line_agree = false;
-  for (const Source& source : sources) {
-    if (source.main_only && !whole_programs_.contains(lesson)) continue;
-    const LessonClues clues = clues_in(source);
-    if (clues.unidentified()) unidentified.push_back(&source);
-    if (clues.unidentified() || clues.names(lesson)) candidates.push_back(source.path);
-    if (!clues.names(lesson)) continue;
-    if (clues.conflicting()) {
+  for (const Source& source : answer.attempt->sources) {
+    if (source.main_only && !lesson.whole_program) continue;
+    const std::string& by_path = lesson_in_path(source.path);
+    const std::string by_line = lessons_.contains(source.lesson_line) ? source.lesson_line : "";
+    const bool named = by_path == lesson.id || by_line == lesson.id;
+    if (!named && !(by_path.empty() && by_line.empty())) continue;
+    candidates.push_back(source.path);
+    if (!named) {
+      unidentified.push_back(&source);
+    } else if (!by_path.empty() && !by_line.empty() && by_path != by_line) {
       ambiguities.push_back(fmt::format("{} is named for {}, but its lesson line says {}",
-                                        source.path, clues.by_path, clues.by_lesson_line));
-    } else if (is_starter(lesson, source.hash)) {
+                                        source.path, by_path, by_line));
+    } else if (is_starter(lesson.id, source)) {
       starter = &source;
     } else {
       edited.emplace(source.hash, &source);
-      name_and_line_agree |= clues.by_lesson_line == clues.by_path;
+      name_and_line_agree |= by_line == by_path;
     }
   }
   // Students often start a lesson from a copy of the previous one. Such a copy does not make the
@@ -90,7 +89,8 @@ FileChoice FileChooser::find(const std::string& lesson, const std::vector<Source
   if (name_and_line_agree) ambiguities.clear();
   if (edited.empty()) {
     for (const Source* source : unidentified) {
-      if (one_lesson_) {
+      // With only one lesson, an unlabelled file must belong to it.
+      if (blanks_.size() == 1) {
         edited.emplace(source->hash, source);
       } else {
         ambiguities.push_back(source->path + " does not say which lesson it answers");
@@ -106,11 +106,31 @@ FileChoice FileChooser::find(const std::string& lesson, const std::vector<Source
   if (paths.size() > 1 || (!paths.empty() && !ambiguities.empty())) {
     ambiguities.push_back(fmt::format("it could be {}", fmt::join(paths, " or ")));
   }
-  if (!ambiguities.empty()) {
-    return {.ambiguity = fmt::format("{}", fmt::join(ambiguities, "; ")), .candidates = candidates};
+  if (ambiguities.empty()) return edited.empty() ? starter : edited.begin()->second;
+  answer.mark.status = Status::ambiguous;
+  answer.mark.detail = fmt::format("{}", fmt::join(ambiguities, "; "));
+  answer.candidates = std::move(candidates);
+  return nullptr;
+}
+
+Answer FileChooser::answer(const course::Task& task, const Attempt& attempt,
+                           const Source* file) const {
+  Answer answer{.attempt = &attempt, .mark = blank(task)};
+  LessonGrade& mark = answer.mark;
+  mark.attempt = attempt.label();
+  if (!attempt.refusal.empty()) {
+    mark.status = Status::refused;
+    mark.detail = attempt.refusal;
+  } else if (file == nullptr && attempt.undecided.contains(task.lesson.id)) {
+    mark.status = Status::ambiguous;
+    mark.detail = attempt.undecided.at(task.lesson.id);
+  } else if (const Source* chosen = file != nullptr ? file : choose(task.lesson, answer)) {
+    mark.status = Status::graded;
+    mark.file = chosen->path;
+    mark.provenance.source = chosen->hash;
+    answer.untouched = is_starter(task.lesson.id, *chosen);
   }
-  const Source* chosen = edited.empty() ? starter : edited.begin()->second;
-  return chosen == nullptr ? FileChoice{} : FileChoice{.path = chosen->path, .hash = chosen->hash};
+  return answer;
 }
 
 }  // namespace overlap::grade

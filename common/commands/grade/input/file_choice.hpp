@@ -6,43 +6,47 @@
 #include <string>
 #include <vector>
 
-#include "course/assignments/course_file.hpp"
 #include "course/assignments/starters.hpp"
-#include "grade/input/submission.hpp"
+#include "grade/gradebook.hpp"
+#include "grade/history/attempt.hpp"
 
 namespace overlap::grade {
 
-/// The file to grade for one lesson. All fields are empty if the submission has none.
-struct FileChoice {
-  std::string path;
-  std::string hash;       ///< Empty if there is no file, or if the choice is ambiguous.
-  std::string ambiguity;  ///< Names the files that could be meant.
-  std::vector<std::string> candidates;  ///< Their paths.
+/// What one attempt holds for one lesson.
+struct Answer {
+  const Attempt* attempt = nullptr;
+  LessonGrade mark;                     ///< Without a score.
+  bool untouched = false;               ///< It has the starter's code.
+  std::vector<std::string> candidates;  ///< The files that an ambiguous answer could be.
 };
 
-/// Tells which file answers which lesson, by its `// lesson:` line and by its path.
+/// Tells which file of an attempt answers which lesson, by its `// lesson:` line and by its path.
 class FileChooser {
  public:
-  FileChooser(std::span<const course::LessonInfo> lessons, const course::Assignment& assignment);
+  FileChooser(std::span<const course::LessonInfo> lessons, const course::Assignment& assignment,
+              fs::path source_folder);
 
-  [[nodiscard]] FileChoice find(const std::string& lesson,
-                                const std::vector<Source>& sources) const;
-
-  [[nodiscard]] bool is_starter(const std::string& lesson, const std::string& hash) const {
-    return starters_.at(lesson) == hash || course::is_old_starter(hash);
+  /// The mark of a student who has no file for the lesson.
+  [[nodiscard]] const LessonGrade& blank(const course::Task& task) const {
+    return blanks_.at(task.lesson.id);
   }
+  /// `file` is the instructor's choice among the attempt's files, if they made one.
+  [[nodiscard]] Answer answer(const course::Task& task, const Attempt& attempt,
+                              const Source* file = nullptr) const;
 
  private:
-  struct LessonClues;
-
   [[nodiscard]] std::string lesson_in_name(const std::string& name) const;
-  [[nodiscard]] LessonClues clues_in(const Source& source) const;
+  [[nodiscard]] const std::string& lesson_in_path(const std::string& path) const;
+  [[nodiscard]] bool is_starter(const std::string& lesson, const Source& source) const;
+  [[nodiscard]] const Source* choose(const course::LessonInfo& lesson, Answer& answer) const;
 
-  bool one_lesson_;  ///< With only one lesson, an unlabelled file must belong to it.
-  std::map<std::string, std::string> starters_;  ///< Each lesson's starter's hash.
-  std::set<std::string> whole_programs_;
-  /// A cache, since most students use the same paths.
+  fs::path source_folder_;
+  std::set<std::string> lessons_;  ///< All the course's, whether assigned or not.
+  std::map<std::string, LessonGrade> blanks_;
+  std::map<std::string, course::StarterCode> starters_;
+  // Caches, since most students use the same paths, and many files are in several attempts.
   mutable std::map<std::string, std::string> lessons_by_path_;
+  mutable std::map<std::string, bool> is_starter_;
 };
 
 }  // namespace overlap::grade

@@ -9,8 +9,8 @@
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/process/scratch.hpp"
-#include "course/assignments/source_name.hpp"
 #include "course/lesson.hpp"
+#include "grade/text.hpp"
 
 namespace overlap::grade {
 namespace {
@@ -51,6 +51,14 @@ std::string generated_part(const fs::path& path) {
 
 }  // namespace
 
+std::size_t source_ending(std::string_view name) {
+  const std::string lower = lower_case(name);
+  for (const std::string_view ending : {".cpp", ".cc", ".cxx", ".c++", ".c", ".cpp.txt", ".txt"}) {
+    if (lower.ends_with(ending)) return ending.size();
+  }
+  return 0;
+}
+
 bool is_generated(const fs::path& path) {
   return std::any_of(path.begin(), path.end(), [](const std::string& part) {
     return part.starts_with('.') || part == "__MACOSX" || part == "build" || part == "CMakeFiles" ||
@@ -63,12 +71,12 @@ fs::path source_file(const fs::path& source_folder, const std::string& hash) {
 }
 
 bool Submission::add(const std::string& path, const Entry& entry) {
-  if (!refusal_.empty()) return false;
+  if (!attempt.refusal.empty()) return false;
   try {
     return add_entry(path, entry, 0);
   } catch (const Refusal& refusal) {
-    refusal_ = plain_line(refusal.reason);
-    sources_.clear();
+    attempt.refusal = plain_line(refusal.reason);
+    attempt.sources.clear();
     return false;
   }
 }
@@ -92,8 +100,8 @@ bool Submission::add_entry(const std::string& path, const Entry& entry, int dept
     return false;
   }
   if (entry.kind == Entry::Kind::folder) return true;
-  if (depth == 0) date_ = std::max(date_, entry.modified);
-  const bool source = course::source_ending(path) != 0;
+  if (depth == 0) attempt.first_date = std::max(attempt.first_date, entry.modified);
+  const bool source = source_ending(path) != 0;
   if (entry.kind == Entry::Kind::link) {
     // Links are never followed. Only one that could lead to an exercise is a reason to refuse, and
     // the link that `init` makes to the launcher cannot.
@@ -116,7 +124,7 @@ bool Submission::add_entry(const std::string& path, const Entry& entry, int dept
 
 bool Submission::add_source(const std::string& path, const Entry& entry) {
   // Notes and logs also end in .txt, so such a file counts only if it has a `// lesson:` line.
-  const bool note = lower_case(path).ends_with(".txt") && course::source_ending(path) == 4;
+  const bool note = lower_case(path).ends_with(".txt") && source_ending(path) == 4;
   if (note && entry.size > max_source_bytes) return false;
   const std::string text = clean_text(content_of(entry, max_source_bytes));
   Source source{.path = plain_line(path),
@@ -129,12 +137,12 @@ bool Submission::add_source(const std::string& path, const Entry& entry) {
                        lower_case(path).find("exercise") == std::string::npos;
     if (note || (source.main_only && !has("main(") && !has("main ("))) return false;
   }
-  if (sources_.size() == max_sources) {
+  if (attempt.sources.size() == max_sources) {
     throw Refusal{fmt::format("it has over {} exercises", max_sources)};
   }
   const fs::path kept = source_file(source_folder_, source.hash);
   if (!fs::exists(kept)) write_file(kept, text);
-  sources_.push_back(source);
+  attempt.sources.push_back(source);
   return true;
 }
 
@@ -158,52 +166,47 @@ void Submission::add_archive(const std::string& path, const Entry& entry, int de
   }
 }
 
-std::vector<std::string> Submission::course_folders() const {
+/// A clone of the course holds solutions and test answers, which are not the student's work.
+void Submission::ignore_course_folders() {
   std::set<std::string> folders;
-  for (const Source& source : sources_) {
+  for (const Source& source : attempt.sources) {
     const std::size_t at = ('/' + source.path).rfind("/lessons/");
     if (at == std::string::npos) continue;
     for (const char* folder : {"solutions/", "tests/", "common/", "book/", "examples/", "build"}) {
       folders.insert(source.path.substr(0, at) + folder);
     }
   }
-  return {folders.begin(), folders.end()};
-}
-
-std::vector<Source> Submission::sources() const {
-  std::vector<Source> own = sources_;
-  for (const std::string& folder : course_folders()) {
-    std::erase_if(own, [&](const Source& source) { return source.path.starts_with(folder); });
-  }
-  return own;
-}
-
-std::string Submission::other_files() const {
-  return fmt::format("{}", fmt::join(other_files_, ""));
-}
-
-std::vector<std::string> Submission::ignored() const {
-  std::set<std::string> names = ignored_;
-  for (const std::string& folder : course_folders()) {
+  for (const std::string& folder : folders) {
     const auto inside = [&](const std::string& path) { return path.starts_with(folder); };
-    const bool has_source = std::ranges::any_of(sources_, inside, &Source::path);
-    if (std::erase_if(names, inside) > 0 || has_source) names.insert(folder);
+    const std::size_t sources =
+        std::erase_if(attempt.sources, [&](const Source& source) { return inside(source.path); });
+    if (std::erase_if(ignored_, inside) + sources > 0) ignored_.insert(folder);
   }
-  std::vector<std::string> listed;
-  for (const std::string& name : names) {
-    if (listed.size() == most_ignored_names) {
-      listed.push_back(fmt::format("and {} more", names.size() - most_ignored_names));
+}
+
+Attempt Submission::finish() {
+  ignore_course_folders();
+  for (const std::string& name : ignored_) {
+    if (attempt.ignored.size() == most_ignored_names) {
+      attempt.ignored.push_back(fmt::format("and {} more", ignored_.size() - most_ignored_names));
       break;
     }
-    listed.push_back(plain_line(name));
+    attempt.ignored.push_back(plain_line(name));
   }
-  return listed;
+  attempt.last_date = attempt.first_date;
+  // Sorted, because an archive and its unpacked copy list their files in different orders.
+  std::set<std::string> files;
+  for (const Source& source : attempt.sources) files.insert(source.hash + source.path + '\n');
+  attempt.hash = sha256(fmt::format("{}\n{}\n{}\n{}\n{}", static_cast<int>(attempt.system),
+                                    attempt.id, attempt.sequence, attempt.refusal,
+                                    fmt::join(files.empty() ? other_files_ : files, "")));
+  return std::move(attempt);
 }
 
-Submission read_submission(const fs::path& source, const fs::path& source_folder) {
+Attempt read_submission(const fs::path& source, const fs::path& source_folder) {
   Submission submission(source_folder);
   walk(source, [&](const Entry& entry) { return submission.add(entry.path, entry); });
-  return submission;
+  return submission.finish();
 }
 
 }  // namespace overlap::grade

@@ -41,14 +41,36 @@ void ask(Grade& grade, const Question& question) {
 
 }  // namespace
 
-Scorer::Scorer(const course::Assignment& assignment, const Marker& marker, const Enrolled& enrolled,
-               const Decisions& decisions, bool ask_about_empty)
-    : assignment_(assignment), marker_(marker), enrolled_(enrolled), decisions_(decisions) {
+void score_answer(const course::Task& task, Answer& answer, const ResultStore& store,
+                  const GraderErrors& failures) {
+  LessonGrade& mark = answer.mark;
+  if (mark.status == Status::missing) mark.score = 0;
+  if (mark.status != Status::graded) return;
+  if (!failures.empty() && failures.contains(mark.provenance.key())) {
+    mark.status = Status::error;
+    mark.detail = failures.at(mark.provenance.key());
+    return;
+  }
+  const CheckResult& result = store.verdict(mark.provenance);
+  double share = result.share;
+  if ((task.partial_credit || !task.weights.empty()) && !answer.untouched) {
+    std::set<std::string> passed;
+    for (const CriterionGrade& criterion : result.criteria) {
+      if (criterion.passed) passed.insert(criterion.name);
+    }
+    share = course::share_of(task, passed);
+  }
+  mark.score = course::round_points(mark.points * share);
+}
+
+Scorer::Scorer(const course::Assignment& assignment, const FileChooser& chooser,
+               const Enrolled& enrolled, const Decisions& decisions, bool ask_about_empty)
+    : assignment_(assignment), chooser_(chooser), enrolled_(enrolled), decisions_(decisions) {
   for (const course::Task& task : assignment.tasks) {
     Lesson& lesson =
         lessons_.emplace_back(Lesson{.task = &task, .decision = decisions.find(task.lesson.id)});
     for (const Attempt* attempt : enrolled.attempts) {
-      Answer answer = marker.answer(task, *attempt);
+      Answer answer = chooser.answer(task, *attempt);
       // Removing or renaming a file in the student's folder settles an ambiguity.
       const bool settled = answer.mark.status == Status::ambiguous &&
                            std::ranges::any_of(enrolled.attempts, [&](const Attempt* other) {
@@ -83,7 +105,7 @@ void Scorer::add_empty_attempts() {
       continue;
     }
     for (Lesson& lesson : lessons_) {
-      Answer answer = marker_.answer(*lesson.task, *attempt);
+      Answer answer = chooser_.answer(*lesson.task, *attempt);
       if (answer.untouched) continue;
       answer.mark.status = Status::refused;
       answer.mark.detail = "nothing that was handed in answers these lessons";
@@ -96,7 +118,7 @@ void Scorer::find_eligible(Lesson& lesson) const {
   if (const Override* decision = lesson.decision) {
     lesson.new_work = new_work_since(decision->run, &lesson);
     if (lesson.new_work == nullptr && decision->attempt != nullptr) {
-      lesson.eligible = {marker_.answer(*lesson.task, *decision->attempt, decision->file)};
+      lesson.eligible = {chooser_.answer(*lesson.task, *decision->attempt, decision->file)};
       return;
     }
   }
@@ -243,7 +265,7 @@ LessonGrade Scorer::choose_mark(const Lesson& lesson, std::vector<Answer> scored
     question.rows.push_back(
         override_row(enrolled_, lesson.task->lesson.id, "", answer.mark.attempt));
   }
-  LessonGrade mark = marker_.blank(*lesson.task);
+  LessonGrade mark = chooser_.blank(*lesson.task);
   mark.status = Status::ambiguous;
   mark.detail = question.why = fmt::format("the latest could be {}", fmt::join(options, ", or "));
   ask(grade, question);
@@ -268,11 +290,11 @@ void Scorer::add_lesson(const Lesson& lesson, const ResultStore& store,
   const std::size_t asked = grade.questions.size();
   std::vector<Answer> scored = lesson.eligible;
   for (Answer& answer : scored) {
-    marker_.score(*lesson.task, answer.mark, store, failures);
+    score_answer(*lesson.task, answer, store, failures);
     apply_late_policy(lesson, answer, grade);
   }
   LessonGrade mark =
-      scored.empty() ? marker_.blank(*lesson.task) : choose_mark(lesson, std::move(scored), grade);
+      scored.empty() ? chooser_.blank(*lesson.task) : choose_mark(lesson, std::move(scored), grade);
   if (mark.status == Status::missing) mark.score = 0;
   if (lesson.new_work != nullptr) {
     mark.score.reset();

@@ -3,10 +3,15 @@
 #include <string>
 #include <vector>
 
+#include "grade/input/file_choice.hpp"
 #include "grade/input/overrides.hpp"
-#include "grade/scoring/marker.hpp"
 
 namespace overlap::grade {
+
+/// Fills in the score from the stored result, with the course file's weights. It takes no account
+/// of other attempts, lateness or the instructor's decisions.
+void score_answer(const course::Task& task, Answer& answer, const ResultStore& store,
+                  const GraderErrors& failures = {});
 
 /// Derives one student's grade from all their attempts, the late policy and the instructor's
 /// decisions. Where those do not settle a score, it leaves a question instead.
@@ -14,7 +19,7 @@ class Scorer {
  public:
   /// The arguments must outlive it. With `ask_about_empty`, an attempt without any exercise needs a
   /// decision. That suits Canvas and Moodle, where it may be a link, but not an empty Git clone.
-  Scorer(const course::Assignment& assignment, const Marker& marker, const Enrolled& enrolled,
+  Scorer(const course::Assignment& assignment, const FileChooser& chooser, const Enrolled& enrolled,
          const Decisions& decisions, bool ask_about_empty);
 
   /// What must be checked before `grade` is called.
@@ -54,7 +59,7 @@ class Scorer {
   void add_total(Grade& grade) const;
 
   const course::Assignment& assignment_;
-  const Marker& marker_;
+  const FileChooser& chooser_;
   const Enrolled& enrolled_;
   const Decisions& decisions_;
   std::vector<Lesson> lessons_;
