@@ -54,26 +54,19 @@ bool Journal::grow(std::size_t needed) {
 }
 
 void Journal::append(std::string_view records) {
-  records.copy(file_ + sizeof(FileHeader) + static_cast<std::uint32_t>(seal_), records.size());
+  if (closed_) return;
+  const std::size_t used = sizeof(FileHeader) + static_cast<std::uint32_t>(seal_);
+  if (const std::size_t needed = used + records.size() + last_record_room;
+      needed > capacity_ && !grow(needed)) {
+    pending_.clear();
+    add(Tag::unchecked, std::string("The trace ran out of room, so later calls were not checked."));
+    records = pending_.bytes();
+    closed_ = true;
+  }
+  records.copy(file_ + used, records.size());
   seal_ = extend_seal(seal_, records);
   std::atomic_ref(reinterpret_cast<FileHeader*>(file_)->seal)
       .store(seal_, std::memory_order_release);
-}
-
-void Journal::commit(std::string_view encoded) {
-  if (!closed_) {
-    const std::size_t needed = sizeof(FileHeader) + static_cast<std::uint32_t>(seal_) +
-                               pending_.bytes().size() + encoded.size() + last_record_room;
-    if (needed > capacity_ && !grow(needed)) {
-      pending_.clear();
-      add(Tag::unchecked,
-          std::string("The trace ran out of room, so later calls were not checked."));
-      closed_ = true;
-    }
-    append(pending_.bytes());
-    if (!closed_ && !encoded.empty()) append(encoded);
-  }
-  pending_.clear();
 }
 
 }  // namespace overlap::trace

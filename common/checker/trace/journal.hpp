@@ -18,15 +18,18 @@ class Journal {
 
   /// Adds a record, which a reader sees after the next commit.
   void add(Tag tag, const auto&... values) { pending_(tag, values...); }
-  /// Commits those records, and then `encoded`.
-  void commit(std::string_view encoded = {});
+  void commit() {
+    append(pending_.bytes());
+    pending_.clear();
+  }
+  /// Writes records from another encoder. They come before any that are not yet committed.
+  void append(std::string_view records);
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// Drops all further records: a forked child shares the mapping with its parent.
   void close() { closed_ = true; }
 
  private:
   bool grow(std::size_t needed);
-  void append(std::string_view records);
 
   std::filesystem::path path_;
   Encoder pending_;

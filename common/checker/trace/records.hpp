@@ -4,6 +4,7 @@
 #include <cstring>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include "trace/trace.hpp"
 
@@ -68,6 +69,21 @@ enum class Tag : std::uint8_t {
   last = deadlock
 };
 
+/// Numbers that change little from one record to the next. Format 2 stores each as a step from the
+/// previous number of its series, because recording time grows with the number of bytes.
+enum class Series : std::uint8_t {
+  call,
+  subject,
+  time,
+  offset,
+  address,
+  timed,
+  queued,
+  ran,
+  last = ran
+};
+using SeriesEnds = std::array<std::uint64_t, static_cast<std::size_t>(Series::last) + 1>;
+
 template <class T, class Wanted>
 concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 
@@ -85,27 +101,39 @@ void fields(auto& io, Is<Queue> auto& x) { io(x.device, x.out_of_order, x.profil
 void fields(auto& io, Is<Buffer> auto& x) { io(x.size, x.backing, x.site); }
 void fields(auto& io, Is<Kernel> auto& x) { io(x.name, x.source_hash); }
 void fields(auto& io, Is<Access> auto& x) {
-  io(x.buffer, x.region, x.writes, x.exact, x.sub_buffer, x.grain);
+  auto& bytes = x.region;
+  io(x.buffer);
+  io.step(x.buffer == host_memory ? Series::address : Series::offset, bytes.offset);
+  io(bytes.width);
+  if (io.has(bytes != Region{bytes.offset, bytes.width})) {
+    io(bytes.row_pitch, bytes.slice_pitch, bytes.rows, bytes.slices);
+  }
+  io(x.writes);
+  if (io.has(!x.exact || x.sub_buffer || x.grain != 0)) io(x.exact, x.sub_buffer, x.grain);
 }
 void fields(auto& io, Is<Argument> auto& x) {
   io(x.buffer, x.range, x.value, x.read_only, x.sub_buffer);
 }
 void fields(auto& io, Is<Launch> auto& x) { io(x.offset, x.size, x.arguments); }
 void fields(auto& io, Is<HostWork> auto& x) { io(x.label, x.cost, x.copied, x.accesses); }
-void fields(auto& io, Is<Region> auto& x) {
-  io(x.offset, x.width, x.row_pitch, x.slice_pitch, x.rows, x.slices);
-}
 void fields(auto& io, Is<Timing> auto& x) {
   io(x.outcome, x.engine, x.stamps.queued, x.stamps.submit, x.stamps.start, x.stamps.end,
      x.ran.start, x.ran.end);
 }
 // Its timing and the release of its event come later, in records of their own.
 void fields(auto& io, Is<Command> auto& x) {
-  io(x.kind, x.queue, x.call, x.blocking, x.pageable, x.maps_to_write, x.event_taken, x.map,
-     x.mapped_at, x.kernel, x.launch, x.amount, x.cost, x.waits, x.accesses);
+  io(x.kind, x.queue);
+  io.step(Series::call, x.call);
+  io(x.blocking, x.pageable, x.maps_to_write, x.event_taken);
+  if (io.has(x.map != none || x.mapped_at != 0)) io(x.map, x.mapped_at);
+  io(x.kernel, x.launch, x.amount, x.cost, x.waits, x.accesses);
 }
 void fields(auto& io, Is<Call> auto& x) {
-  io(x.kind, x.thread, x.site, x.subject, x.value, x.at, x.events);
+  io(x.kind, x.thread, x.site);
+  io.step(Series::subject, x.subject);
+  io(x.value);
+  io.step(Series::time, x.at);
+  io(x.events);
   io.since_format(2, x.own);
 }
 void fields(auto& io, Is<Incident> auto& x) {
@@ -119,44 +147,49 @@ void fields(auto& io, Is<Traits> auto& x) {
   io(x.counts_own_time, x.shares_host_memory, x.hidden_order);
 }
 
-/// What a real driver reports of a command. Each timestamp is stored as its distance from the one
-/// before, which halves the record, and so the cost of writing it.
+/// What a real driver reports of a command.
 struct MeasuredTiming {
+  CommandId command = none;
   Completion outcome = Completion::unknown;
-  Timestamps steps;
-
-  static MeasuredTiming of(const Timing& timing) {
-    const Timestamps& t = timing.stamps;
-    return {timing.outcome, {t.queued, t.submit - t.queued, t.start - t.submit, t.end - t.start}};
-  }
-  [[nodiscard]] Timing timing() const {
-    std::uint64_t sum = 0;  // Unsigned, since a corrupt trace may overflow it.
-    const auto next = [&sum](Time step) { return Time(sum += step.count()); };
-    return {.outcome = outcome,
-            .stamps = {next(steps.queued), next(steps.submit), next(steps.start), next(steps.end)}};
-  }
+  Timestamps stamps;
 };
 void fields(auto& io, Is<MeasuredTiming> auto& x) {
-  io(x.outcome, x.steps.queued, x.steps.submit, x.steps.start, x.steps.end);
+  io.step(Series::timed, x.command);
+  io(x.outcome);
+  io.step(Series::queued, x.stamps.queued);
+  io.step(Series::ran, x.stamps.submit);
+  io.step(Series::ran, x.stamps.start);
+  io.step(Series::ran, x.stamps.end);
 }
 
 /// Writes values at `next`, and grows `buffer` when it must. As a local variable it stays in
 /// registers, where a member would be read again after each byte that is stored.
 struct EncodingCursor {
   static constexpr std::size_t longest_number = 10;
-  // This covers the numbers that enclosing records have yet to write.
+  // Room is made before a record or a string, and after an item of a list. This covers all the
+  // numbers that can come between two of those points.
   static constexpr std::size_t slack = 64 * longest_number;
 
   std::string& buffer;
+  SeriesEnds& ends;
   char* next;
   char* end = buffer.data() + buffer.size();
 
-  void operator()(const auto&... values) {
-    make_room(longest_number * sizeof...(values));
-    (put(values), ...);
-  }
+  void operator()(const auto&... values) { (put(values), ...); }
   /// For fields that files of an older format lack.
   void since_format(std::uint64_t /*format*/, const auto&... values) { (*this)(values...); }
+  /// Says whether some fields that usually have their default values follow.
+  bool has(bool fields_follow) {
+    put(fields_follow);
+    return fields_follow;
+  }
+  /// The sign goes into the lowest bit, so that a small step back is short too.
+  void step(Series series, std::uint64_t number) {
+    const std::uint64_t step =
+        number - std::exchange(ends[static_cast<std::size_t>(series)], number);
+    put(step << 1 ^ -(step >> 63));
+  }
+  void step(Series series, Time time) { step(series, time.count()); }
 
   void make_room(std::size_t bytes) {
     if (bytes + slack <= static_cast<std::size_t>(end - next)) return;
@@ -185,7 +218,10 @@ struct EncodingCursor {
   template <class T>
   void put(const std::vector<T>& items) {
     put(std::uint64_t{items.size()});
-    for (const T& item : items) (*this)(item);
+    for (const T& item : items) {
+      put(item);
+      make_room(0);
+    }
   }
   void put(const std::array<std::uint64_t, 3>& items) { (*this)(items[0], items[1], items[2]); }
   template <class T>
@@ -198,11 +234,12 @@ struct EncodingCursor {
   }
 };
 
-/// Turns values into a record's bytes.
+/// Turns values into records' bytes. All the records of one series must come from one encoder.
 class Encoder {
  public:
   [[gnu::flatten]] void operator()(const auto&... values) {
-    EncodingCursor cursor{buffer_, buffer_.data() + size_};
+    EncodingCursor cursor{buffer_, ends_, buffer_.data() + size_};
+    cursor.make_room(0);
     cursor(values...);
     size_ = cursor.next - buffer_.data();
   }
@@ -212,6 +249,7 @@ class Encoder {
  private:
   std::string buffer_;
   std::size_t size_ = 0;
+  SeriesEnds ends_{};
 };
 
 }  // namespace overlap::trace

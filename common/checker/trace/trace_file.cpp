@@ -22,6 +22,13 @@ class Decoder {
   void since_format(std::uint64_t format, auto&... values) {
     if (format_ >= format) (*this)(values...);
   }
+  bool has(bool /*ignored*/) { return format_ == 1 || number(1) != 0; }
+  template <class T>
+  void step(Series series, T& value) {
+    if (format_ == 1) return get(value);
+    const std::uint64_t step = number();
+    value = T(ends_[static_cast<std::size_t>(series)] += step >> 1 ^ -(step & 1));
+  }
   [[nodiscard]] bool done() const { return rest_.empty(); }
 
  private:
@@ -67,6 +74,7 @@ class Decoder {
 
   std::string_view rest_;
   std::uint64_t format_;
+  SeriesEnds ends_{};
 };
 
 // The records that each add one item to a vector of the trace.
@@ -101,10 +109,11 @@ void decode_record(Decoder& in, Trace& trace) {
   if (tag == Tag::timing) {
     in(command().timing);
   } else if (tag == Tag::measured_timing) {
-    Command& timed = command();
     MeasuredTiming measured;
     in(measured);
-    timed.timing = measured.timing();
+    if (measured.command >= trace.commands.size()) unreadable();
+    trace.commands[measured.command].timing = {.outcome = measured.outcome,
+                                               .stamps = measured.stamps};
   } else if (tag == Tag::event_released) {
     Command& released = command();
     released.event_released = true;
@@ -139,8 +148,8 @@ void decode_record(Decoder& in, Trace& trace) {
 
 // Reserved memory costs nothing until it is used, and growing would copy the tables repeatedly.
 void reserve_tables(Trace& trace, std::size_t file_size) {
-  constexpr std::size_t small_command = 48;
-  constexpr std::size_t small_call = 16;
+  constexpr std::size_t small_command = 32;
+  constexpr std::size_t small_call = 10;
   trace.commands.reserve(std::min(file_size / small_command, max_table_size));
   trace.calls.reserve(std::min(file_size / small_call, max_table_size));
 }

@@ -135,10 +135,24 @@ TEST_F(OnDisk, JournalOpensAtEveryCommit) {
   EXPECT_FALSE(load(path).ended);
 }
 
-TEST(TraceFile, MeasuredTimingKeepsTimestampsThatRunBackwards) {
-  const Timing timing{.outcome = Completion::complete,
-                      .stamps = {Time(900), Time(0), Time(1000), Time(950)}};
-  EXPECT_EQ(MeasuredTiming::of(timing).timing(), timing);
+TEST_F(OnDisk, KeepsMeasuredTimestampsThatRunBackwardsOrJump) {
+  const std::vector<Timestamps> measured{{Time(900), Time(0), Time(1000), Time(950)},
+                                         {Time(1LL << 61), Time(3), Time(1LL << 61), Time(2)},
+                                         {Time(1), Time(2), Time(3), Time(4)}};
+  Journal journal(path);
+  journal.add(Tag::queue, Queue{});
+  for (CommandId id = 0; id < measured.size(); ++id) {
+    journal.add(Tag::command, Command{.queue = 0, .call = id});
+    journal.add(Tag::call, Call{.kind = CallKind::enqueue, .subject = id});
+  }
+  journal.commit();
+  Encoder timings;
+  for (const CommandId id : {2, 0, 1})
+    timings(Tag::measured_timing, MeasuredTiming{id, Completion::complete, measured[id]});
+  journal.append(timings.bytes());
+  const Trace trace = load(path);
+  for (CommandId id = 0; id < measured.size(); ++id)
+    EXPECT_EQ(trace.commands.at(id).timing.stamps, measured[id]);
 }
 
 // A file written by the release that introduced format 1.

@@ -2,8 +2,8 @@
 
 namespace overlap::runtime {
 
-Enqueue::Enqueue(const char* function, trace::CommandKind kind, cl_command_queue queue,
-                 Events events, cl_bool blocking)
+[[gnu::flatten]] Enqueue::Enqueue(const char* function, trace::CommandKind kind,
+                                  cl_command_queue queue, Events events, cl_bool blocking)
     : ApiCall(function), event_out_(events.event) {
   request.queue = queue;
   request.submission = {events.count, events.waits};
@@ -36,8 +36,8 @@ void Enqueue::touch(const Memory& object, trace::Region bytes, bool written) {
   command.accesses.push_back({object.storage->id, bytes, written, true, object.sub_buffer()});
 }
 
-void Enqueue::transfers(const Memory& object, trace::Region bytes, const void* pointer,
-                        trace::Region host) {
+[[gnu::flatten]] void Enqueue::transfers(const Memory& object, trace::Region bytes,
+                                         const void* pointer, trace::Region host) {
   const bool download = command.kind == trace::CommandKind::download;
   touch(object, bytes, !download);
   request.submission.host = const_cast<void*>(pointer);
@@ -68,11 +68,13 @@ cl_int Enqueue::start() {
   }
   if (met_unknown_memory_ && state.simulator != nullptr) return checked(CL_INVALID_MEM_OBJECT);
   const Submission& given = request.submission;
-  const bool malformed = (given.count == 0) != (given.waits == nullptr);
-  const cl_int bad_list = malformed ? unknown_event(CL_INVALID_EVENT_WAIT_LIST)
-                                    : find_events({given.waits, given.count}, request.context,
-                                                  CL_INVALID_EVENT_WAIT_LIST, command.waits);
-  if (bad_list != CL_SUCCESS) return bad_list;
+  if (given.count != 0 || given.waits != nullptr) {
+    const cl_int error = given.count == 0 || given.waits == nullptr
+                             ? unknown_event(CL_INVALID_EVENT_WAIT_LIST)
+                             : find_events({given.waits, given.count}, request.context,
+                                           CL_INVALID_EVENT_WAIT_LIST, command.waits);
+    if (error != CL_SUCCESS) return error;
+  }
 
   if (state.simulator != nullptr) request.site = site();
   const trace::Time at = state.backend->now();

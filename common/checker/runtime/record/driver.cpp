@@ -9,7 +9,7 @@ namespace overlap::runtime {
 namespace {
 
 // Limits how many events are held. Collecting more often contends for the driver's locks.
-constexpr trace::CommandId commands_between_collections = 8192;
+constexpr std::size_t commands_between_collections = 8192;
 
 }  // namespace
 
@@ -29,7 +29,8 @@ cl_int Driver::enqueue(Lock& lock, Request& request) {
     request.driver_pointer = submission.host;
     request.host.offset = reinterpret_cast<std::uintptr_t>(submission.host);
   }
-  hold(request, {recorder_.next_command(), submission.event});
+  held_.push_back({recorder_.next_command(), command.queue, submission.event});
+  if (held_.size() >= commands_between_collections) collection_due_ = true;
   return CL_SUCCESS;
 }
 
@@ -90,41 +91,11 @@ Backend::Poll Driver::poll(Lock& lock, EventHandle event) {
   return {status, false};
 }
 
-void Driver::hold(const Request& request, EventHandle event) {
-  if (request.command.queue >= queues_.size()) queues_.resize(request.command.queue + 1);
-  Batches& batches = queues_[request.command.queue];
-  if (batches.empty()) holding_.push_back(request.command.queue);
-  if (batches.empty() || batches.back()->full()) {
-    if (spare_.empty()) spare_.push_back(std::make_unique<EventBatch>(loader_));
-    batches.push_back(std::move(spare_.back()));
-    spare_.pop_back();
-  }
-  batches.back()->add(event);
-  if (++since_collection_ == commands_between_collections) collection_due_ = true;
-}
-
-bool Driver::retire_first(Batches& batches) {
-  if (!batches.front()->write_to(recorder_)) return false;
-  spare_.push_back(std::move(batches.front()));
-  batches.pop_front();
-  return true;
-}
-
 void Driver::collect(Lock& lock, bool past_unfinished) {
-  if (collecting_) return;
-  collecting_ = true;
+  if (std::exchange(collecting_, true)) return;
   collection_due_ = false;
-  since_collection_ = 0;
-  // Other threads may add to the list while the lock is released.
-  for (const trace::QueueId queue : std::exchange(holding_, {})) {
-    Batches& batches = queues_[queue];
-    while (!batches.empty()) {
-      EventBatch& first = *batches.front();
-      unlocked(lock, [&] { first.read(past_unfinished); });
-      if (!retire_first(batches)) break;
-    }
-    if (!batches.empty()) holding_.push_back(queue);
-  }
+  timings_.take(held_);
+  recorder_.write_encoded(unlocked(lock, [&] { return timings_.read(past_unfinished); }));
   collecting_ = false;
 }
 

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <deque>
-#include <memory>
-
 #include "runtime/record/backend.hpp"
-#include "runtime/record/event_batch.hpp"
+#include "runtime/record/timing_reader.hpp"
 
 namespace overlap::runtime {
 
@@ -30,20 +27,13 @@ class Driver final : public Backend {
   void close(Lock& lock) override;
 
  private:
-  /// The events of one queue whose timings are not yet in the trace.
-  using Batches = std::deque<std::unique_ptr<EventBatch>>;
-
-  void hold(const Request& request, EventHandle event);
-  bool retire_first(Batches& batches);
   void collect(Lock& lock, bool past_unfinished);
 
   const Loader& loader_;
   Recorder& recorder_;
   std::chrono::steady_clock::time_point epoch_ = std::chrono::steady_clock::now();
-  std::deque<Batches> queues_;           // By QueueId.
-  std::vector<trace::QueueId> holding_;  // The queues that have a batch.
-  std::vector<std::unique_ptr<EventBatch>> spare_;
-  trace::CommandId since_collection_ = 0;
+  std::vector<TimingReader::Held> held_;  // Since the last collection.
+  TimingReader timings_{loader_};
   bool collection_due_ = false;
   bool collecting_ = false;
 };

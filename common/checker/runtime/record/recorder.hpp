@@ -48,7 +48,7 @@ class Recorder {
     return id;
   }
   /// Writes records that were encoded without the lock. They must be of a kind that has no ids.
-  void write_encoded(std::string_view records) { journal_.commit(records); }
+  void write_encoded(std::string_view records) { journal_.append(records); }
   void commit() { journal_.commit(); }
 
   [[nodiscard]] const std::filesystem::path& path() const { return journal_.path(); }

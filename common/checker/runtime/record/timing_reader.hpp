@@ -1,0 +1,38 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "runtime/loader/loader.hpp"
+#include "trace/records.hpp"
+
+namespace overlap::runtime {
+
+/// Holds a real driver's events until their commands end, and reads their timestamps. One thread at
+/// a time may use it.
+class TimingReader {
+ public:
+  struct Held {
+    trace::CommandId id;
+    trace::QueueId queue;
+    cl_event event;
+  };
+
+  explicit TimingReader(const Loader& loader) : loader_(loader) {}
+
+  /// Takes over the references in `events`, and leaves it empty. `read` must come next.
+  void take(std::vector<Held>& events) { fresh_.swap(events); }
+  /// Reads and releases each queue's events up to the first that has not ended, or else all of
+  /// them. Returns their records, which are valid until the next call.
+  std::string_view read(bool past_unfinished);
+
+ private:
+  bool try_read(const Held& held, bool past_unfinished);
+
+  const Loader& loader_;
+  std::vector<Held> fresh_;
+  std::map<trace::QueueId, std::deque<Held>> unfinished_;
+  trace::Encoder records_;
+};
+
+}  // namespace overlap::runtime
