@@ -34,6 +34,7 @@ void check_callbacks(CheckContext& context);
 void check_deadlock(CheckContext& context);
 void check_overruns(CheckContext& context);
 void check_leaks(CheckContext& context);
+void check_unfinished(CheckContext& context);
 void check_maps(CheckContext& context);
 /// mapped-access by declared host work.
 void check_mapped_pointers(CheckContext& context);

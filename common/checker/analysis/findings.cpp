@@ -26,6 +26,7 @@ void check_faults(CheckContext& context) {
   check_flushes(context);
   check_callbacks(context);
   check_leaks(context);
+  check_unfinished(context);
   check_timeline(context);
   check_coverage(context);
 }
@@ -46,8 +47,8 @@ std::string_view name(FindingKind kind) {
       names{"race",         "possible-race",     "host-race",     "unflushed",
             "api-error",    "dead-event",        "mapped-access", "overrun",
             "dead-memory",  "aliased-buffers",   "uninitialized", "shared-kernel",
-            "access-flags", "blocking-callback", "event-leak",    "bad-timeline",
-            "unchecked",    "deadlock",          "slow-schedule"};
+            "access-flags", "blocking-callback", "event-leak",    "unfinished",
+            "bad-timeline", "unchecked",         "deadlock",      "slow-schedule"};
   return names[static_cast<std::size_t>(kind)];
 }
 

@@ -26,6 +26,7 @@ enum class FindingKind : std::uint8_t {
   access_flags,
   blocking_callback,
   event_leak,
+  unfinished,
   bad_timeline,
   unchecked,
   deadlock,

@@ -101,6 +101,7 @@ TEST(Advice, NamesAMapThatWaitsForAKernel) {
     b.unmap(queues[2], b.map(queues[2], slot, false, {computed}));
     for (const QueueId queue : queues) b.flush(queue);
   }
+  for (const QueueId queue : queues) b.finish(queue);
   EXPECT_THAT(find_all(model::replay(b.trace, {})), IsEmpty());
   EXPECT_THAT(find_all(model::replay(b.trace, {.map_waits_for_kernel = true})),
               advises("a map waits for the running kernel"));

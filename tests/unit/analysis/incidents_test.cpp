@@ -38,6 +38,7 @@ TEST_F(Incidents, OfAWaitThatReportsACancellationAreNoFault) {
 TEST_F(Incidents, OfLeakedEventsNeedAProgramThatEnded) {
   for (int i = 0; i < 5; ++i) trace.commands[upload(q0, a)].event_taken = true;
   trace.commands.back().event_released = true;
+  finish(q0);
   trace.ended = true;
   EXPECT_THAT(verdicts(), ElementsAre("event-leak warning"));
   EXPECT_EQ(find_faults(trace).at(0).count, 4);
@@ -55,6 +56,24 @@ TEST_F(Incidents, OfADownloadThatIsNeverAwaitedNeedAProgramThatEnded) {
   trace.unchecked = {"Commands of extensions are not recorded."};
   EXPECT_THAT(verdicts(), ElementsAre("host-race warning", "unchecked warning"));
   trace.unchecked.clear();
+  finish(q0);
+  EXPECT_THAT(verdicts(), IsEmpty());
+}
+
+TEST_F(Incidents, OfCommandsThatAreRunningAtTheExitAreOneWarning) {
+  line(3).upload(q0, a);
+  line(4).upload(q1, b);
+  EXPECT_THAT(verdicts(), IsEmpty());
+  trace.ended = true;
+  EXPECT_THAT(verdicts(), ElementsAre("unfinished warning"));
+  EXPECT_THAT(messages(), HasSubstr("upload 1 (program.cpp:4) and 1 earlier command."));
+  trace.unchecked = {"Commands of extensions are not recorded."};
+  EXPECT_THAT(verdicts(), ElementsAre("unchecked warning"));
+  trace.unchecked.clear();
+  finish(q1);
+  EXPECT_THAT(messages(), HasSubstr("without waiting for upload 0 (program.cpp:3). "));
+  download(q0, a);
+  EXPECT_THAT(verdicts(), ElementsAre("host-race error"));
   finish(q0);
   EXPECT_THAT(verdicts(), IsEmpty());
 }

@@ -1,0 +1,39 @@
+#include <array>
+
+#include "setup.hpp"
+
+namespace examples {
+namespace {
+
+// [queue_only_released]
+void queue_only_released(Setup& s) {
+  const cl::CommandQueue queue(s.context, s.device);
+  queue.enqueueNDRangeKernel(s.twice, cl::NullRange, count);
+}
+// [queue_only_released]
+
+// [queue_finished]
+void queue_finished(Setup& s) {
+  const cl::CommandQueue queue(s.context, s.device);
+  queue.enqueueNDRangeKernel(s.twice, cl::NullRange, count);
+  queue.finish();
+}
+// [queue_finished]
+
+// The loop uploads the input of a round that never comes.
+void uploads_one_round_ahead(Setup& s) {
+  static std::array<cl_int, count> input;
+  const cl::CommandQueue queue(s.context, s.device);
+  for (int round = 0; round < 3; ++round) {
+    queue.enqueueNDRangeKernel(s.twice, cl::NullRange, count);
+    queue.enqueueReadBuffer(s.out, CL_TRUE, 0, size, s.output.data());
+    if (round < 2 || !s.fixed) queue.enqueueWriteBuffer(s.in, CL_FALSE, 0, size, input.data());
+  }
+}
+
+const Family exits_family{
+    {"queue_only_released", "unfinished", queue_only_released, queue_finished},
+    {"uploads_one_round_ahead", "unfinished", uploads_one_round_ahead}};
+
+}  // namespace
+}  // namespace examples
