@@ -116,13 +116,6 @@ TEST(Unwatched, PartialPagesAreNamedWithTheirLineUnlessEveryByteWasWatched) {
       machine_allows_watchpoints());
 }
 
-TEST(Unwatched, AnInteriorElementOfAPartialPageIsNamedAsNotWatched) {
-  Trace trace = record_examples("sim", {"interior_element_read"});
-  recording::resolve_sites(trace);
-  EXPECT_THAT(unwatched_notes(trace), ::testing::ElementsAre(::testing::ContainsRegex(
-                                          "only partly covers.* Where: early_reads.cpp:[0-9]+")));
-}
-
 TEST(Stall, IsAWarningIfTheProgramIsStoppedInIt) {
   for (const auto& [example, words] :
        {std::pair{"polled_beside_a_heartbeat", "kernel 0 .* waits for user event 0 .* never set"},

@@ -12,7 +12,10 @@ class ApiCall {
   }
   ApiCall(const ApiCall&) = delete;
   ApiCall& operator=(const ApiCall&) = delete;
-  ~ApiCall() { state.backend->settle(lock); }
+  ~ApiCall() {
+    state.backend->settle(lock);
+    if (state.simulator != nullptr) state.simulator->end_call();
+  }
 
   trace::SiteId site();
   /// Records a step of the host that begins now, or began `at`.

@@ -1,15 +1,22 @@
 #include "runtime/api/compilation.hpp"
 
 #include "runtime/api/runtime_state.hpp"
+#include "runtime/sim/memory_areas.hpp"
+#include "runtime/thorough.hpp"
 
 namespace overlap::runtime {
 
 Compilation::Compilation() {
-  if (runtime_state().simulator == nullptr) start_ = runtime_state().backend->now();
+  if (runtime_state().simulator == nullptr) {
+    start_ = runtime_state().backend->now();
+  } else if (is_thorough()) {
+    memory_before_ = private_memory_in_use();
+  }
 }
 
 Compilation::~Compilation() {
   RuntimeState& state = runtime_state();
+  if (memory_before_ != 0) note_compiler_memory(memory_before_);
   if (state.simulator != nullptr) return;
   const trace::Interval time{start_, state.backend->now()};
   if (time.length() < std::chrono::microseconds(50)) return;

@@ -18,6 +18,7 @@ class Compilation {
  private:
   ActivityScope compiling_{Activity::compiling};
   trace::Time start_{};
+  std::uint64_t memory_before_ = 0;
 };
 
 using BuildCallback = void (*)(cl_program, void*);

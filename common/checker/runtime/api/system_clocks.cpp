@@ -20,6 +20,7 @@
 
 #include "runtime/record/next_function.hpp"
 #include "runtime/record/program_clock.hpp"
+#include "runtime/sim/scout.hpp"
 #include "runtime/sim/watchpoints.hpp"
 
 namespace {
@@ -96,6 +97,7 @@ int real_sleep(clockid_t clock, int flags, const timespec* time, timespec* left)
 }
 
 int sleep_until(clockid_t clock, const timespec* deadline) {
+  if (overlap::runtime::is_scout()) return 0;
   return wait_until(
       clock, deadline, [](int error) { return error == 0; },
       [&](const timespec* real) { return real_sleep(clock, TIMER_ABSTIME, real, nullptr); });

@@ -9,6 +9,7 @@
 #include "runtime/record/activity.hpp"
 #include "runtime/record/next_function.hpp"
 #include "runtime/sim/watchpoints.hpp"
+#include "runtime/thorough.hpp"
 
 namespace {
 
@@ -49,7 +50,7 @@ extern "C" int pthread_create(pthread_t* thread, const pthread_attr_t* attribute
   const bool is_programs = current_activity() == Activity::program;
   if (is_programs) note_program_thread();
   adopt_watchpoints();  // The real function blocks every signal, so no old word may be watched.
-  if ((is_programs && !has_shared_watchpoints()) || !is_first_to_intercept()) {
+  if ((is_programs && !is_thorough()) || !is_first_to_intercept()) {
     return next(thread, attributes, function, argument);
   }
   auto* const start = new (std::nothrow) ThreadStart{function, argument};

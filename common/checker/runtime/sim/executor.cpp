@@ -233,9 +233,12 @@ void Executor::claim(trace::CommandId id) {
   Pending& pending = found->second;
   if (pending.kind == CommandKind::unmap) unmapped_.note_unmap(pending.mapped_pointer, id);
   if (!guarding_) return;
-  if (pending.transfer) guard_.claim(pending.transfer);
   if (pending.transfer && pending.transfer->site != trace::none && !pending.transfer->quiet) {
     partial_pages_.add(*pending.transfer);
+    // A thread that spins on the destination stops at the poison, so it must be watched by then.
+    guard_.claim(pending.transfer, [this] { partial_pages_.share(); });
+  } else if (pending.transfer) {
+    guard_.claim(pending.transfer);
   }
   for (const auto& copy : pending.host_pointer_copies) guard_.claim(copy);
   pending.claimed = true;

@@ -50,6 +50,7 @@ class Executor {
   /// are legal and that the simulator cannot follow.
   void stop_guarding();
   [[nodiscard]] UnmappedMemory& unmapped_memory() { return unmapped_; }
+  [[nodiscard]] PartialPages& partial_pages() { return partial_pages_; }
 
  private:
   struct Pending {

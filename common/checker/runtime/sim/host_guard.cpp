@@ -35,12 +35,14 @@ HostGuard::Claims::iterator HostGuard::split_at(std::uint64_t address) {
   return tail;
 }
 
-void HostGuard::claim(const std::shared_ptr<Transfer>& transfer) {
+void HostGuard::claim(const std::shared_ptr<Transfer>& transfer,
+                      const std::function<void()>& first) {
   const InsideWatcher inside(mutex_, inside_guard);
+  set_trap(Watcher::transfers, trap);
+  if (first) first();
   for (std::uint64_t i = 0; i < transfer->host.runs(); ++i) {
     claim_run(transfer, transfer->host.run(i));
   }
-  set_trap(Watcher::transfers, trap);
 }
 
 void HostGuard::claim_run(const std::shared_ptr<Transfer>& transfer, trace::ByteRange run) {

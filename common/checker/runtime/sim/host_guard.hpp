@@ -15,8 +15,9 @@ class HostGuard {
  public:
   explicit HostGuard(Recorder& recorder);
 
-  /// Copies an upload's source. Poisons and protects a download's destination.
-  void claim(const std::shared_ptr<Transfer>& transfer);
+  /// Copies an upload's source. Poisons and protects a download's destination. It calls `first`
+  /// before that, and a thread that is trapped from then on waits for the claim.
+  void claim(const std::shared_ptr<Transfer>& transfer, const std::function<void()>& first = {});
   /// Checks that the host left the bytes alone, and delivers a download if it ran.
   void release(const Transfer& transfer);
   [[nodiscard]] bool owns_any(trace::ByteRange bytes);

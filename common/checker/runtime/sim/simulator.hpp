@@ -7,6 +7,7 @@
 #include "runtime/sim/callback_thread.hpp"
 #include "runtime/sim/executor.hpp"
 #include "runtime/sim/host_threads.hpp"
+#include "runtime/sim/scout.hpp"
 
 namespace overlap::runtime {
 
@@ -29,8 +30,11 @@ class Simulator final : public Backend {
   Poll poll(Lock& lock, EventHandle event) override;
   /// Called when the program's own code enters the runtime.
   void begin_call() {
+    end_if_scout();
     if (counts_own_time_) count_own_time();
   }
+  /// Called last in a call, before the program's own code runs again.
+  void end_call() { executor_.partial_pages().scout_ahead(); }
   void settle(Lock& lock) override;
   void close(Lock& lock) override;
 

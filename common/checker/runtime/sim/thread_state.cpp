@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "runtime/record/program_clock.hpp"
+#include "runtime/sim/memory_areas.hpp"
 
 namespace overlap::runtime {
 namespace {
@@ -16,17 +17,11 @@ namespace {
 constexpr const char* tasks = "/proc/self/task/";
 
 bool is_in_private_memory(std::uint64_t address) {
-  // proc_pid_maps(5): each line starts with "BEGIN-END rwxp", where "s" for "p" means shared.
-  std::ifstream maps("/proc/self/maps");
-  std::uint64_t begin = 0;
-  std::uint64_t end = 0;
-  char dash = 0;
-  std::string rest;
-  for (std::string mode; maps >> std::hex >> begin >> dash >> end >> mode;
-       std::getline(maps, rest)) {
-    if (begin <= address && address < end) return mode.ends_with('p');
-  }
-  return false;
+  bool found = false;
+  for_each_memory_area([&](const MemoryArea& area) {
+    if (area.bytes.begin <= address && address < area.bytes.end) found = !area.shared;
+  });
+  return found;
 }
 
 }  // namespace
@@ -37,6 +32,7 @@ ThreadState state_of(pid_t thread) {
   const std::size_t name_end = stat.rfind(") ");
   if (name_end == std::string::npos) return {};
   // proc_pid_stat(5): the state is field 3, and the ticks in user and system mode are 14 and 15.
+  // The blocked signals are field 32.
   std::istringstream fields(stat.substr(name_end + 2));
   char state = 0;
   std::string skipped;
@@ -45,8 +41,11 @@ ThreadState state_of(pid_t thread) {
   fields >> state;
   for (int field = 4; field < 14; ++field) fields >> skipped;
   fields >> user >> system;
+  for (int field = 16; field < 32; ++field) fields >> skipped;
+  std::uint64_t blocked = 0;
+  fields >> blocked;
   return {state == 'Z', state != 'R' && state != 'D',
-          trace::Time(std::chrono::seconds(user + system)) / sysconf(_SC_CLK_TCK)};
+          trace::Time(std::chrono::seconds(user + system)) / sysconf(_SC_CLK_TCK), blocked};
 }
 
 bool waits_for_another_thread(pid_t thread) {
@@ -65,9 +64,13 @@ bool waits_for_another_thread(pid_t thread) {
   return (operation & FUTEX_PRIVATE_FLAG) != 0 || is_in_private_memory(address);
 }
 
+// The id that pthread_getcpuclockid gives.
+clockid_t processor_clock_of(pid_t thread) {
+  return static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3 | 6);
+}
+
 trace::Time processor_time_of(pid_t thread) {
-  // The id that pthread_getcpuclockid gives for a thread.
-  return program_clock::real_time(static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3 | 6));
+  return program_clock::real_time(processor_clock_of(thread));
 }
 
 pid_t this_thread() {

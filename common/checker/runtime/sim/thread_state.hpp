@@ -14,10 +14,16 @@ struct ThreadState {
   bool gone = true;
   bool asleep = true;  ///< Waiting or gone. One that only lacks a core is neither.
   trace::Time used{};
+  std::uint64_t blocked_signals = 0;  ///< Without the real-time ones.
+
+  [[nodiscard]] bool blocks(int signal) const {
+    return (blocked_signals >> (signal - 1) & 1U) != 0;
+  }
 };
 ThreadState state_of(pid_t thread);
 /// Whether the thread is blocked with no timeout, and only a thread of this process could wake it.
 bool waits_for_another_thread(pid_t thread);
+clockid_t processor_clock_of(pid_t thread);
 /// Exact, unlike ThreadState::used.
 trace::Time processor_time_of(pid_t thread);
 

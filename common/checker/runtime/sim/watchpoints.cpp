@@ -13,6 +13,7 @@
 #include "runtime/sim/debug_registers.hpp"
 #include "runtime/sim/deliberate_access.hpp"
 #include "runtime/sim/pages.hpp"
+#include "runtime/sim/running_threads.hpp"
 
 namespace overlap::runtime {
 namespace {
@@ -117,10 +118,8 @@ void share_watchpoints(const WatchedWords& words) {
   }
 }
 
-bool has_shared_watchpoints() { return packed_words[0].load(std::memory_order_relaxed) != 0; }
-
 void adopt_watchpoints() {
-  if (!has_shared_watchpoints() && !has_watchpoints()) return;
+  if (packed_words[0].load(std::memory_order_relaxed) == 0 && !has_watchpoints()) return;
   if (current_activity() != Activity::program) return;
   const WatchedWords words = shared_words();
   if (words == thread_watch.words) return;
@@ -130,6 +129,19 @@ void adopt_watchpoints() {
     set_watchpoints(words);
   }
   errno = saved_errno;
+}
+
+void watch_in_running_threads() {
+  call_in_running_threads([](const ucontext_t& interrupted) {
+    const bool would_be_killed = sigismember(&interrupted.uc_sigmask, SIGTRAP) == 1;
+    if (!thread_watch.ignoring && !would_be_killed) set_watchpoints(shared_words());
+  });
+}
+
+void stop_watching_in_running_threads() {
+  call_in_running_threads([](const ucontext_t& /*interrupted*/) {
+    if (!thread_watch.ignoring) set_watchpoints({});
+  });
 }
 
 bool has_watchpoints() { return thread_watch.words != WatchedWords{}; }

@@ -30,8 +30,10 @@ inline auto after_waking(auto result) {
   adopt_watchpoints();
   return result;
 }
-/// Whether there are any to adopt.
-bool has_shared_watchpoints();
+/// A thread that spins or computes calls nothing in which it could adopt the words. These give them
+/// to such threads, and take them away. They need the runtime's lock, and take milliseconds.
+void watch_in_running_threads();
+void stop_watching_in_running_threads();
 
 /// Whether the calling thread has any. It is safe to call in a signal handler.
 bool has_watchpoints();

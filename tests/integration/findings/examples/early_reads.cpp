@@ -1,11 +1,14 @@
 // Early reads that page protection cannot see.
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <condition_variable>
 #include <csignal>
 #include <cstdio>
@@ -201,8 +204,115 @@ void woken_thread_reads(Setup& s) {
   require(!s.fixed || read_with_signals_blocked(result) == 21);
 }
 
+// The consumer is known to be spinning when the download is enqueued.
+void spinning_thread_reads(Setup& s) {
+  cl_int result = 0;
+  std::atomic<bool> spinning = false;
+  std::atomic<bool> told = false;
+  std::future<bool> consumer = std::async(std::launch::async, [&] {
+    spinning = true;
+    while (!told) continue;
+    return result == 21;
+  });
+  while (!spinning) std::this_thread::yield();
+  download_and(s, &result, 1, [&] {
+    told = true;
+    return consumer.get();
+  });
+}
+
+// Another thread takes a change of the result for the end of the download.
+void thread_spins_on_the_result(Setup& s) {
+  cl_int result = 0;
+  std::atomic<bool> ended = false;
+  std::thread consumer([&] {
+    while (s.fixed ? !ended : *static_cast<volatile cl_int*>(&result) == 0) continue;
+  });
+  s.downloads.enqueueReadBuffer(s.in, CL_FALSE, 0, sizeof result, &result);
+  s.downloads.finish();
+  ended = true;
+  consumer.join();
+}
+
+// Another thread makes system calls that any signal would interrupt or cut short.
+void busy_thread_is_not_disturbed(Setup& s) {
+  std::atomic<bool> ended = false;
+  std::future<void> worker = std::async(std::launch::async, [&] {
+    const int zeros = open("/dev/zero", O_RDONLY);
+    std::vector<char> block(1 << 20);
+    for (int round = 1; !ended; ++round) {
+      require(read(zeros, block.data(), block.size()) == std::ssize(block));
+      if (round % 200 == 0) require(poll(nullptr, 0, 1) == 0);
+    }
+    close(zeros);
+  });
+  cl_int result = 0;
+  for (int round = 0; round < 4; ++round) download_and(s, &result, 1, [&] { return result == 21; });
+  ended = true;
+  worker.get();
+}
+
 void interior_element_read(Setup& s) {
   download_and(s, s.output.data(), 100, [&] { return s.output[17] == 21; });
+}
+
+void interior_element_on_the_stack_read(Setup& s) {
+  std::array<cl_int, 100> results{};
+  download_and(s, results.data(), results.size(), [&] { return results[17] == 21; });
+}
+
+// The destination starts in the middle of a page, and has whole pages after that.
+void interior_element_of_first_page_read(Setup& s) {
+  alignas(4096) static std::array<cl_int, count> results;
+  download_and(s, &results[100], count - 100, [&] { return results[105] == 21; });
+}
+
+void interior_element_read_after_a_message_and_a_sleep(Setup& s) {
+  download_and(s, s.output.data(), 100, [&] {
+    std::fputs("waiting\n", stderr);
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    return s.output[17] == 21;
+  });
+}
+
+// One scout comes to the effect, which must still happen only once. The next finds the read.
+void interior_element_read_after(Setup& s, auto effect) {
+  download_and(s, s.output.data(), 100, [&] {
+    effect();
+    s.kernels.flush();
+    return s.output[17] == 21;
+  });
+}
+
+void file_written_once(Setup& s) {
+  std::FILE* file = std::tmpfile();
+  interior_element_read_after(s, [&] { require(write(fileno(file), "once", 4) == 4); });
+  require(lseek(fileno(file), 0, SEEK_END) == 4);
+  std::fclose(file);
+}
+
+void pipe_read_once(Setup& s) {
+  std::array<int, 2> ends{};
+  require(pipe(ends.data()) == 0 && write(ends[1], "ab", 2) == 2);
+  char letter = 0;
+  interior_element_read_after(s, [&] { require(read(ends[0], &letter, 1) == 1); });
+  require(letter == 'a');
+}
+
+void shared_memory_changed_once(Setup& s) {
+  auto* const shared = static_cast<int*>(
+      mmap(nullptr, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  interior_element_read_after(s, [&] { ++*shared; });
+  require(*shared == 1);
+}
+
+void scout_is_no_child(Setup& s) {
+  static std::atomic<int> signs_of_a_child = 0;
+  std::signal(SIGCHLD, [](int) { ++signs_of_a_child; });
+  pthread_atfork([] { ++signs_of_a_child; }, nullptr, nullptr);
+  interior_element_read_after(s, [] { require(wait(nullptr) == -1); });
+  require(signs_of_a_child == 0);
+  std::signal(SIGCHLD, SIG_DFL);
 }
 
 void never_awaited(Setup& s) {
@@ -230,7 +340,18 @@ const Family early_reads_family{
     {"new_thread_reads", "host-race", new_thread_reads},
     {"waiting_thread_reads", "host-race", waiting_thread_reads},
     {"woken_thread_reads", "host-race", woken_thread_reads},
-    {"interior_element_read", "-", interior_element_read},
+    {"spinning_thread_reads", "host-race", spinning_thread_reads},
+    {"thread_spins_on_the_result", "host-race", thread_spins_on_the_result},
+    {"busy_thread_is_not_disturbed", "host-race", busy_thread_is_not_disturbed},
+    {"interior_element_read", "host-race", interior_element_read},
+    {"interior_element_on_the_stack_read", "host-race", interior_element_on_the_stack_read},
+    {"interior_element_of_first_page_read", "host-race", interior_element_of_first_page_read},
+    {"interior_element_read_after_a_message_and_a_sleep", "host-race",
+     interior_element_read_after_a_message_and_a_sleep},
+    {"file_written_once", "host-race", file_written_once},
+    {"pipe_read_once", "host-race", pipe_read_once},
+    {"shared_memory_changed_once", "host-race", shared_memory_changed_once},
+    {"scout_is_no_child", "host-race", scout_is_no_child},
     {"never_awaited", "host-race", never_awaited}};
 
 }  // namespace
