@@ -2,6 +2,7 @@
 
 namespace overlap::runtime {
 
+// Flattening copies all that this can reach, so its rare and long paths are marked noinline.
 [[gnu::flatten]] Enqueue::Enqueue(const char* function, trace::CommandKind kind,
                                   cl_command_queue queue, Events events, cl_bool blocking)
     : ApiCall(function), event_out_(events.event) {

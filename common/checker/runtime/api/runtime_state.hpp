@@ -45,7 +45,7 @@ const Loader& real();
 /// All that the runtime knows of this process. It is never destroyed, since programs call OpenCL
 /// from their own destructors. What does not change after start-up needs no lock.
 struct RuntimeState {
-  RuntimeState();
+  [[gnu::noinline]] RuntimeState();
 
   [[nodiscard]] bool shows(cl_device_id device) const;
   /// Whether the program sees two simulated GPUs. The CPU runtime then runs all the commands of a

@@ -22,7 +22,7 @@ class Python {
 
   [[nodiscard]] const void* address() const { return reinterpret_cast<void*>(is_initialized_); }
 
-  [[nodiscard]] std::vector<trace::Frame> stack(bool may_wait) const {
+  [[nodiscard, gnu::noinline]] std::vector<trace::Frame> stack(bool may_wait) const {
     if (is_initialized_() == 0 || !may_take_lock(may_wait)) return {};
     const int lock = take_lock_();
     // A collection could release OpenCL objects, and an exception may be on its way up.

@@ -29,12 +29,12 @@ class Simulator final : public Backend {
   void work(Lock& lock, const trace::HostWork& work, const HostWorkRequest& order) override;
   Poll poll(Lock& lock, EventHandle event) override;
   /// Called when the program's own code enters the runtime.
-  void begin_call() {
+  [[gnu::noinline]] void begin_call() {
     end_if_scout();
     if (counts_own_time_) count_own_time();
   }
   /// Called last in a call, before the program's own code runs again.
-  void end_call() { executor_.partial_pages().scout_ahead(); }
+  [[gnu::noinline]] void end_call() { executor_.partial_pages().scout_ahead(); }
   void settle(Lock& lock) override;
   void close(Lock& lock) override;
 
