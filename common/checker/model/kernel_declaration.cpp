@@ -71,6 +71,8 @@ std::string signature_in(std::string_view text) {
   return code;
 }
 
+bool has_code(std::string_view text) { return !last_word(signature_in(text)).empty(); }
+
 int signed_bits_of(std::string_view parameter) {
   int bits = 0;
   while (!parameter.empty()) {
@@ -191,7 +193,8 @@ std::vector<KernelDeclaration> parse_declarations(std::string_view source) {
     const std::string_view line = cut(rest, "\n");
     if (const std::string_view declared = declaration_in(line); !declared.empty()) {
       lines.push_back(declared);
-    } else if (!lines.empty() && (rest.empty() || !last_word(signature_in(line)).empty())) {
+    } else if (!lines.empty() &&
+               (rest.empty() || has_code({from_first_line.begin(), line.end()}))) {
       declarations.push_back(declare(lines, from_first_line));
       lines.clear();
     }

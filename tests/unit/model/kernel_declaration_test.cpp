@@ -107,6 +107,17 @@ TEST(KernelDeclaration, ReadsPastAttributesArraySizesAndBlockComments) {
   EXPECT_EQ(declarations[0].signed_bits.size(), 3U);
 }
 
+TEST(KernelDeclaration, ABlockCommentDoesNotSplitADeclaration) {
+  const auto declarations = parse_declarations(
+      "// overlap reads in: begin .. end\n"
+      "/* Each work-item\n"
+      "   writes one byte. */\n"
+      "// overlap writes out: begin .. end\n"
+      "kernel void k(global char* in, global char* out) {}");
+  ASSERT_EQ(declarations.size(), 1U);
+  EXPECT_EQ(declarations[0].ranges.size(), 2U);
+}
+
 TEST(KernelDeclaration, AnIncompleteRangeGetsTheFormThatItShouldHave) {
   EXPECT_THAT([] { bytes_read("begin to end"); }, refuses("BEGIN .. END"));
   EXPECT_THAT([] { bytes_read("begin .. end every 8"); }, refuses("every PITCH until END"));
