@@ -96,8 +96,11 @@ std::string dataflow_fault(const Run& run, const Dataflow& flow, const JobMemory
   }
   if (flow.not_uploaded > 0) {
     return fmt::format(
-        "{} was never uploaded before the kernel in the timed part of the exercise. {}",
+        "{} was never uploaded before the kernel in the timed part of the exercise. {}{}",
         share_of(flow.not_uploaded, memory.input, "input"),
+        run.plan.job.prepare.key != 0
+            ? "Call job.prepare() for each chunk, and upload the memory that it wrote. "
+            : "",
         flow.uploaded >= memory.input.size() ? unseen_copy : unscheduled_upload);
   }
   return {};

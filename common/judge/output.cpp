@@ -7,16 +7,23 @@
 #include <cstring>
 
 #include "base/text.hpp"
+#include "judge/scramble.hpp"
 
 namespace overlap::judge {
 namespace {
 
+/// The chunk that an element of the output belongs to, or null.
+const lab::Chunk* chunk_of(const lab::Description& job, std::size_t element) {
+  for (const lab::Chunk& chunk : job.chunks) {
+    if (element - chunk.output_first < chunk.output_count) return &chunk;
+  }
+  return nullptr;
+}
+
 /// "element 4096, in chunk 2".
 std::string place_of(const lab::Description& job, std::size_t element) {
-  const auto chunk = std::find_if(job.chunks.begin(), job.chunks.end(), [&](const lab::Chunk& c) {
-    return element - c.output_first < c.output_count;
-  });
-  if (job.chunks.size() < 2 || chunk == job.chunks.end()) return fmt::format("element {}", element);
+  const lab::Chunk* chunk = chunk_of(job, element);
+  if (job.chunks.size() < 2 || chunk == nullptr) return fmt::format("element {}", element);
   return fmt::format("element {}, {} chunk {}", element,
                      element == chunk->output_first ? "at the start of" : "in", chunk->index);
 }
@@ -27,6 +34,15 @@ bool lacks_last_chunks(const Run& run, std::size_t first) {
                      [&](const lab::Chunk& chunk) { return chunk.output_first == first; }) &&
          std::all_of(run.output.begin() + static_cast<std::ptrdiff_t>(first), run.output.end(),
                      [](auto x) { return x == lab::unwritten; });
+}
+
+/// Whether an element of the output is the kernel's result for input that was not prepared.
+bool is_from_unprepared_input(const Run& run, std::size_t element) {
+  const lab::Description& job = run.plan.job;
+  const lab::Chunk* chunk = chunk_of(job, element);
+  if (job.prepare.key == 0 || chunk == nullptr || chunk->output_count != chunk->count) return false;
+  const lab::Element input = run.plan.input[chunk->first + element - chunk->output_first];
+  return (run.output[element] ^ job.consume.key) == Scramble(chunk->rounds)(input);
 }
 
 /// The values are random, so a wrong value that equals one from another place was taken from there.
@@ -55,6 +71,10 @@ std::string likely_cause(const Run& run, const Elements& expected, std::size_t f
   }
   if (job.consume.key != 0 && (value ^ job.consume.key) == expected[first]) {
     return "The kernel's result there did not go through job.consume() exactly once.";
+  }
+  if (is_from_unprepared_input(run, first)) {
+    return "The input there did not go through job.prepare(). Call it for each chunk, and upload "
+           "the memory that it wrote.";
   }
   const auto same = run.output.begin() + static_cast<std::ptrdiff_t>(first);
   const auto length = std::min<std::ptrdiff_t>(2, run.output.end() - same);

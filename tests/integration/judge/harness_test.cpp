@@ -79,7 +79,7 @@ TEST_F(Harness, SkippedHostWorkShows) {
               HasSubstr("rules: The host's work"));
   EXPECT_THAT(failures("job.prepare(chunk, staging);",
                        "std::copy_n(job.input(chunk).begin(), chunk.count, staging.begin());"),
-              HasSubstr("output: Every element"));
+              HasSubstr("is wrong. The input there did not go through job.prepare()"));
 }
 
 TEST_F(Harness, TheMemoryLimitIsARule) {
