@@ -1,4 +1,4 @@
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <base/text.hpp>
 #include <judge/judge.hpp>
@@ -56,7 +56,7 @@ std::string forgotten_queues(const judge::Run& run) {
     if (!calls_in_loop(run, flushes_it)) names.push_back(analysis::Labels(run.trace).queue(queue));
   }
   if (names.size() == queues.size()) return {};
-  return fmt::format("{}", fmt::join(names, " or "));
+  return joined(names, " or ");
 }
 
 bool uses_one_in_order_queue(const judge::Run& run) {

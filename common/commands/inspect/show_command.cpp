@@ -112,9 +112,8 @@ void write_pictures(const Shown& shown, view::By by, const ShowRequest& request)
 std::string note_on_kernel_scale(const trace::Trace& trace, const model::Profile& profile) {
   if (trace.simulated() || trace.kernels.empty() || profile.kernel_scale == 1) return {};
   return fmt::format(
-      " Each kernel's measured time was multiplied by the profile's kernel_scale, {}. To keep "
-      "those "
-      "times, use a copy of the profile in which that is 1.",
+      " Each kernel's measured time was multiplied by the profile's kernel_scale, {}. "
+      "To keep those times, use a copy of the profile in which that is 1.",
       profile.kernel_scale);
 }
 
