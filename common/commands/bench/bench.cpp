@@ -23,64 +23,40 @@ void require_room(const cl::Device& device, std::uint64_t bytes, std::uint64_t a
   const std::uint64_t host = std::uint64_t{1} * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   // The lab pins two pages more than it is asked for, and the system needs some memory too.
   const std::uint64_t most =
-      std::min({device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() - 2 * smallest_job,
+      std::min({device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() -
+                    2 * lab::page_elements * sizeof(lab::Element),
                 device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 8, host / 4 * 3 / arrays});
   if (bytes <= most) return;
   throw Error(fmt::format("a job of {} does not fit: this device and host have room for {}",
                           analysis::size_text(bytes), analysis::size_text(most)));
 }
 
-class Benchmark {
- public:
-  Benchmark(const BenchRequest& request, const cl::Device& device)
-      : device_(device),
-        rounds_(request.rounds > 0 ? request.rounds : (simulated() ? 1 : 7)),
-        staging_(open_exercise("31", request.solution)),
-        capstone_(open_exercise("32", request.solution)),
-        results_{.device = describe_device(device), .simulated = simulated()} {}
-
-  void compare_at(const std::vector<std::uint64_t>& sizes) {
-    const std::optional<Cuda> cuda = Cuda::open(device_);
-    show_progress("Preparing the jobs", 0, 1);
-    Workload workload(device_, *std::max_element(sizes.begin(), sizes.end()));
-    if (cuda) workload.add_memory(Cuda::memory, cuda->pin(workload.capacity()));
-    for (const std::uint64_t bytes : sizes) {
-      workload.set_job("scramble", bytes, matching_rounds(workload, bytes));
-      results_.comparisons.push_back(
-          compare(workload, scramble_variants(workload, staging_, cuda), rounds_));
-      workload.set_job("blur", bytes, 0);
-      results_.comparisons.push_back(
-          compare(workload, blur_variants(workload, capstone_, cuda), rounds_));
-    }
+void compare_at(const std::vector<std::uint64_t>& sizes, const cl::Device& device,
+                const Exercise& staging, const Exercise& capstone, std::size_t rounds,
+                std::vector<Comparison>& comparisons) {
+  const std::optional<Cuda> cuda = Cuda::open(device);
+  show_progress("Preparing the jobs", 0, 1);
+  Workload workload(device, std::ranges::max(sizes));
+  if (cuda) workload.add_memory(Cuda::memory, cuda->pin(workload.capacity()));
+  for (const std::uint64_t bytes : sizes) {
+    workload.set_job("scramble", bytes, matching_rounds(workload, bytes));
+    comparisons.push_back(compare(workload, scramble_variants(workload, staging, cuda), rounds));
+    workload.set_job("blur", bytes, 0);
+    comparisons.push_back(compare(workload, blur_variants(workload, capstone, cuda), rounds));
   }
+}
 
-  void sweep(std::uint64_t largest) {
-    if (!capstone_) throw Error("--sweep times lesson 32, which is left out");
-    Workload workload(device_, largest);
-    for (const std::uint64_t bytes : sweep_sizes(largest)) {
-      workload.set_job("blur", bytes, 0);
-      // Small jobs differ by a microsecond or two, which takes more rounds to see.
-      results_.comparisons.push_back(compare(workload, sweep_variants(capstone_), 6 * rounds_ - 5));
-      results_.comparisons.back().in_sweep = true;
-    }
+void sweep_to(std::uint64_t largest, const cl::Device& device, const Exercise& capstone,
+              std::size_t rounds, std::vector<Comparison>& comparisons) {
+  // A small job's time depends on which queue and buffers the driver gives it, so it needs many
+  // rounds. Large jobs use up their time budget after a few.
+  const std::size_t more_rounds = rounds == 1 ? 1 : 15 * rounds;
+  Workload workload(device, largest);
+  for (const std::uint64_t bytes : sweep_sizes(largest)) {
+    workload.set_job("blur", bytes, 0);
+    comparisons.push_back(compare(workload, sweep_variants(capstone), more_rounds));
+    comparisons.back().in_sweep = true;
   }
-
-  [[nodiscard]] const Results& results() const { return results_; }
-
- private:
-  cl::Device device_;
-  std::size_t rounds_;
-  Exercise staging_;
-  Exercise capstone_;
-  Results results_;
-};
-
-bool all_correct(const Results& results) {
-  return std::all_of(results.comparisons.begin(), results.comparisons.end(),
-                     [](const Comparison& comparison) {
-                       return std::all_of(comparison.rows.begin(), comparison.rows.end(),
-                                          [](const Row& row) { return row.correct; });
-                     });
 }
 
 }  // namespace
@@ -96,12 +72,17 @@ int bench(const BenchRequest& request) {
   for (const std::uint64_t bytes : sizes) require_room(device, bytes, comparison_arrays);
   require_room(device, sweep, sweep_arrays);
 
-  Benchmark benchmark(request, device);
-  if (!sizes.empty()) benchmark.compare_at(sizes);
-  if (sweep > 0) benchmark.sweep(sweep);
-  print_text(tables(benchmark.results()) + '\n');
-  save_with_plots(benchmark.results(), out);
-  return all_correct(benchmark.results()) ? 0 : 1;
+  const Exercise staging = sizes.empty() ? Exercise() : open_exercise("31", request.solution);
+  const Exercise capstone = open_exercise("32", request.solution);
+  if (sweep > 0 && !capstone) throw Error("--sweep times lesson 32, which is left out");
+
+  const std::size_t rounds = request.rounds > 0 ? request.rounds : (simulated() ? 1 : 7);
+  Results results{.device = describe_device(device), .simulated = simulated()};
+  if (!sizes.empty()) compare_at(sizes, device, staging, capstone, rounds, results.comparisons);
+  if (sweep > 0) sweep_to(sweep, device, capstone, rounds, results.comparisons);
+  print_text(tables(results) + '\n');
+  save_with_plots(results, out);
+  return std::ranges::all_of(results.comparisons, &Comparison::all_correct) ? 0 : 1;
 }
 
 }  // namespace overlap::bench

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/labels.hpp"
+#include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/terminal.hpp"
 #include "base/text.hpp"
@@ -81,17 +82,17 @@ std::string describe_profile(const Profile& p) {
   line("clock",
        fmt::format("ticks every {}, drifts {:g} ppm, {} host timer", time_text(p.clock.resolution),
                    p.clock.drift_ppm, p.clock.host_timer ? "has a" : "has no"));
-  if (p.clock.broken) line("", "its timestamps put commands in impossible places");
+  if (p.clock.broken) line("", "its timestamps are wrong: commands of an in-order queue overlap");
   return text;
 }
 
 std::string remarks(const cl::Device& device, const Probes& probes) {
   if (device.getInfo<CL_DEVICE_TYPE>() == CL_DEVICE_TYPE_CPU) {
-    return "This device works in the host's own memory. It has no link and no copy engine, so the "
-           "model fits it poorly.";
+    return "This device works in the host's own memory. It has no PCIe link and no copy engine, so "
+           "the model fits it poorly.";
   }
   return fmt::format(
-      "{} From round to round, the rate of both ways together has a spread of {:.1f}%.",
+      "{} From round to round, the bandwidth of both directions together has a spread of {:.1f}%.",
       describe_pcie_link(pci_address(device)), 100 * spread(probes.both_ways.times()));
 }
 
@@ -101,6 +102,9 @@ int calibrate(const CalibrateRequest& request) {
   const std::filesystem::path out = output_file(request.out, "profile.json");
   const std::filesystem::path predictions =
       request.predict.empty() ? "" : output_file(request.predict, "");
+  if (!predictions.empty() && weakly_canonical(out) == weakly_canonical(predictions)) {
+    throw Error("--predict needs a file of its own: it would overwrite the profile");
+  }
   const cl::Device device = open_device(request.device);
   ScriptRunner runner(device);
   Profile profile{.description = device.getInfo<CL_DEVICE_NAME>(),
@@ -131,7 +135,7 @@ int calibrate(const CalibrateRequest& request) {
   run_rounds(runner, scripts, request.rounds > 0 ? request.rounds : suitable);
   Launches launches(runner);
   find_concurrency(profile, launches);
-  find_wait_costs(profile, launches, runner.script_context().clock_cost);
+  const PollTimes polls = find_wait_costs(profile, launches, runner.script_context().clock_cost);
   fit(profile, probes, runner.script_context());
   round_figures(profile);
   write_file(out, model::to_json(profile));
@@ -139,7 +143,8 @@ int calibrate(const CalibrateRequest& request) {
   Results results{.device = describe_device(device), .simulated = simulated()};
   print_text(heading(results) + describe_profile(profile) + '\n');
   if (!simulated()) print_text(wrap(remarks(device, probes)) + '\n');
-  print_text(fmt::format("Wrote {0}. To work on it: --device sim:{0}\n", short_path(out)));
+  print_text(
+      fmt::format("Wrote {0}. To simulate this device: --device sim:{0}\n", short_path(out)));
   if (predictions.empty()) return 0;
 
   for (std::size_t i = 0; i < schedules.size(); ++i) {
@@ -149,7 +154,8 @@ int calibrate(const CalibrateRequest& request) {
   }
   std::ranges::move(predict_concurrency(profile, launches),
                     std::back_inserter(results.predictions));
-  std::ranges::move(predict_waits(profile, launches), std::back_inserter(results.predictions));
+  std::ranges::move(predict_waits(profile, launches, polls),
+                    std::back_inserter(results.predictions));
   print_text('\n' + prediction_table(results.predictions) + '\n');
   save_with_plots(results, predictions);
   return 0;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <random>
+
 #include "analysis/labels.hpp"
 #include "base/error.hpp"
 #include "bench/progress.hpp"
@@ -13,9 +15,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A short pass is repeated for this long in each round, and a long one runs once.
+// In each round, a pass is repeated until one of these limits is reached, so a long one runs once.
 constexpr Time least_timed = 15ms;
-constexpr std::size_t most_passes = 200;
+constexpr std::size_t most_passes = 15;
 constexpr Time limited_budget = 400ms;
 constexpr int interleaved_runs = 5;
 constexpr Time tuning_budget = 2s;
@@ -45,9 +47,8 @@ class Stopwatch {
     // The output may be correct only because the cold pass wrote it. So, in the first round, poison
     // the output and check one more pass. Poisoning it before the timed passes would distort them:
     // a download is slower into memory that the host has just written.
-    if (variant_.row.warm.size() > 1 || !variant_.checked ||
-        variant_.repetition == Repetition::limited)
-      return;
+    const bool first_round = variant_.row.warm.size() == 1;
+    if (!first_round || !variant_.checked || variant_.repetition == Repetition::limited) return;
     poison();
     pass();
     check();
@@ -67,8 +68,8 @@ class Stopwatch {
   bool used_ = false;
 };
 
-// The order in which the variants run. It is reversed each time, so that no variant always follows
-// the same one.
+// The order in which the variants run. It is shuffled for each turn, because a driver's latency
+// can follow a regular pattern, and a regular order would then favour one variant.
 std::vector<std::size_t> running_order(const std::vector<Variant>& variants, std::size_t rounds) {
   std::vector<std::size_t> interleaved;
   std::vector<std::size_t> others;
@@ -76,9 +77,10 @@ std::vector<std::size_t> running_order(const std::vector<Variant>& variants, std
     (variants[i].repetition == Repetition::interleaved ? interleaved : others).push_back(i);
   }
   std::vector<std::size_t> order;
+  std::mt19937 random;
   const auto take_turn = [&](std::vector<std::size_t>& group) {
+    std::shuffle(group.begin(), group.end(), random);
     order.insert(order.end(), group.begin(), group.end());
-    std::reverse(group.begin(), group.end());
   };
   for (std::size_t round = 0; round < rounds; ++round) {
     take_turn(others);

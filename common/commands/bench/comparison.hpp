@@ -11,10 +11,10 @@ namespace overlap::bench {
 
 /// How often a variant is timed.
 enum class Repetition : std::uint8_t {
-  limited,  ///< No reported ratio depends on it, so it stops when its time budget is used.
+  limited,  ///< Only until its time budget is used, because it needs little precision.
   every_round,
-  /// For variants that PCIe bandwidth limits. That bandwidth can change by half within a second, so
-  /// these variants take turns several times in each round.
+  /// For variants that the bandwidth of PCIe or of host memory limits. That can change by half
+  /// within a second, so these variants take turns several times in each round.
   interleaved
 };
 

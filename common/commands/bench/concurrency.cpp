@@ -10,9 +10,7 @@ namespace {
 
 std::vector<Time> times_of(Launches& launches, Launch launch, std::size_t count = 1,
                            std::size_t queues = 1) {
-  std::vector<Time> times(simulated() ? 1 : 5);
-  for (Time& time : times) time = launches.time(launch, count, queues);
-  return times;
+  return sample(simulated() ? 1 : 5, [&] { return launches.time(launch, count, queues); });
 }
 
 int count_concurrent_kernels(Launches& launches) {
@@ -26,8 +24,8 @@ int count_concurrent_kernels(Launches& launches) {
   return static_cast<int>(count);
 }
 
-// Finds the largest launch that is about as quick as a tiny one. It is a wave if the time then
-// jumps, and does not just start to grow.
+// Finds the largest launch that is about as quick as a tiny one. That is one wave of work-items
+// if the time then jumps. Returns 0 if it only starts to grow.
 std::size_t find_wave(Launches& launches) {
   constexpr std::size_t step = 1024;
   // On an H100, one full wave takes 1.1 times as long as a tiny launch, and two take 1.5 times.
@@ -63,7 +61,7 @@ std::vector<Prediction> predict_concurrency(const model::Profile& profile, Launc
   for (const std::size_t items : {3072, 7168, 13312, 19456, 38912, 77824}) {
     for (const trace::QueueId queues : {1U, 2U, 3U, 7U}) {
       const Launch launch{std::min(items, launches.most_items()), rounds};
-      model::Machine machine = warm_machine(profile);
+      model::Machine machine = warm_machine(profile, queues);
       for (trace::QueueId i = 0; i < count; ++i) launches.start(machine, launch, i % queues);
       for (trace::QueueId i = 0; i < queues; ++i) machine.end_finish(i, machine.begin_finish(i));
       predictions.push_back(

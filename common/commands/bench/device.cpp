@@ -2,20 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/process/installation.hpp"
 #include "base/process/parallel.hpp"
 #include "base/process/scratch.hpp"
 #include "recording/recording.hpp"
-#include "runtime/hooks.hpp"
 #include "runtime/loader/devices.hpp"
 
 namespace overlap::bench {
-
-bool simulated() { return std::getenv(runtime::profile_variable) != nullptr; }
 
 std::optional<int> run_again_simulated(const model::DeviceSpec& device,
                                        std::span<const std::string> arguments, bool whole_jobs) {

@@ -3,9 +3,9 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "lab/description.hpp"
+#include "lab/mark.hpp"
 #include "lab/opencl.hpp"
 #include "model/device_spec.hpp"
 #include "trace/trace.hpp"
@@ -15,8 +15,7 @@ namespace overlap::bench {
 
 using trace::Time;
 
-/// Whether this process runs on the simulated GPU.
-bool simulated();
+inline bool simulated() { return lab::on_simulated_gpu(); }
 
 /// The simulated GPU is a library that must be preloaded when a process starts. If `device` names
 /// it and it is not loaded, this runs `arguments` in a new process that has it, and returns that

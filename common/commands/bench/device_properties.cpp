@@ -10,13 +10,6 @@ namespace {
 
 constexpr int repeats = 5;
 
-template <class Measure>
-Time median_of(Measure measure) {
-  std::vector<Time> times(repeats);
-  std::generate(times.begin(), times.end(), measure);
-  return median(times);
-}
-
 Time time_alone(ScriptRunner& runner, const Step& step, int count = 1) {
   Script script;
   for (int i = 0; i < count; ++i) {
@@ -24,7 +17,7 @@ Time time_alone(ScriptRunner& runner, const Step& step, int count = 1) {
     script.flush(0);
   }
   script.finish(1);
-  return median_of([&] { return runner.run(script).total; }) / count;
+  return median(sample(repeats, [&] { return runner.run(script).total; })) / count;
 }
 
 // Enqueues the `slow` steps on `queue`, then calls `quick`. Returns whether `quick` usually
@@ -58,10 +51,8 @@ void find_first_costs(model::Profile& profile, ScriptRunner& runner) {
   const auto fresh = [&] { return cl::Buffer(runner.lab().context, CL_MEM_READ_WRITE, bytes); };
   const cl::Buffer used = fresh();
   const Time cold = upload(used);
-  std::vector<Time> untouched(21);
-  std::vector<Time> warm(untouched.size());
-  for (Time& time : untouched) time = upload(fresh());
-  for (Time& time : warm) time = upload(used);
+  const std::vector<Time> untouched = sample(21, [&] { return upload(fresh()); });
+  const std::vector<Time> warm = sample(21, [&] { return upload(used); });
 
   const Time touch = median(untouched) - median(warm);
   const bool beyond_noise = quotient(touch, median(warm)) > 4 * spread(warm);
@@ -130,16 +121,13 @@ void find_engines(model::Profile& profile, ScriptRunner& runner, const Scale& sc
 
 void find_host_bandwidths(model::Profile& profile, ScriptRunner& runner) {
   lab::Job::State& lab = runner.lab();
-  profile.host_copy = bandwidth(runner.bytes(), median_of([&] {
-                                  return time_of([&] { lab::copy(runner.pageable(), lab.input); });
-                                }));
+  const auto copy = [&] { lab::copy(runner.pageable(), lab.input); };
+  profile.host_copy = bandwidth(runner.bytes(), median_time(repeats, copy));
 
   const std::size_t kept = lab.mapped.size();
   const std::size_t pinned = std::min<std::size_t>(runner.bytes(), 32 << 20);
-  profile.pin =
-      bandwidth(pinned, median_of([&] {
-                  return time_of([&] { lab.allocate(pinned / sizeof(lab::Element), true); });
-                }));
+  const auto pin = [&] { lab.allocate(pinned / sizeof(lab::Element), true); };
+  profile.pin = bandwidth(pinned, median_time(repeats, pin));
   lab.unpin_all_but(kept);
 
   constexpr int queries = 1000;

@@ -56,12 +56,4 @@ trace::CommandId Launches::start(model::Machine& machine, Launch launch,
   return id;
 }
 
-model::Machine warm_machine(model::Profile profile) {
-  profile.enqueue_cost += mean_jitter(profile);
-  profile.clock.jitter = profile.warm_up = {};
-  model::Machine machine(profile);
-  for (std::size_t i = 0; i < Launches::queues; ++i) machine.add_queue({});
-  return machine;
-}
-
 }  // namespace overlap::bench

@@ -44,7 +44,4 @@ class Launches {
   double round_ns_ = 1;
 };
 
-/// A model of the profile's device after its warm-up, with the queues of Launches.
-model::Machine warm_machine(model::Profile profile);
-
 }  // namespace overlap::bench

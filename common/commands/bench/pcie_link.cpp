@@ -18,7 +18,8 @@ int lanes_in(const std::filesystem::path& file) {
 }  // namespace
 
 std::string describe_pcie_link(const std::string& address, const std::filesystem::path& sysfs) {
-  constexpr std::string_view instead = "Compare the rates with those of its slot instead.";
+  constexpr std::string_view instead =
+      "Compare the bandwidths above with that of its slot instead.";
   if (address.empty()) {
     return fmt::format("The link's width is not known: the driver gives no PCI address. {}",
                        instead);

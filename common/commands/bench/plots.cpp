@@ -182,10 +182,11 @@ std::string plot_predictions(const Results& results) {
       canvas.text_before({x.from - 6, y(at) + 4}, analysis::time_text(tick));
     }
   }
-  constexpr double band = 1.15;
+  constexpr double above = 1.15;
+  constexpr double below = 0.85;
   canvas.line({x.from, y.from}, {x.to, y.to}, "#1f2328");
-  canvas.line({x.from, y(x.low * band)}, {x(x.high / band), y.to}, grey, true);
-  canvas.line({x(x.low / (2 - band)), y.from}, {x.to, y(x.high * (2 - band))}, grey, true);
+  canvas.line({x.from, y(x.low * above)}, {x(x.high / above), y.to}, grey, true);
+  canvas.line({x(x.low / below), y.from}, {x.to, y(x.high * below)}, grey, true);
   canvas.text_before({x.from - 6, y.to + 10}, "predicted");
   canvas.text({x.from + 16, y.to + 24}, "The dashed lines are 15% off.");
   canvas.text_around({(x.from + x.to) / 2, y.from + 38}, "measured");
@@ -198,14 +199,11 @@ std::string plot_predictions(const Results& results) {
 }  // namespace
 
 std::map<std::string, std::string> plots(const Results& results) {
-  const auto has = [&](bool in_sweep) {
-    return std::any_of(
-        results.comparisons.begin(), results.comparisons.end(),
-        [&](const Comparison& comparison) { return comparison.in_sweep == in_sweep; });
-  };
   std::map<std::string, std::string> pictures;
-  if (has(false)) pictures["_pipelines.svg"] = plot_comparisons(results);
-  if (has(true)) pictures["_sweep.svg"] = plot_sweep(results);
+  if (!std::ranges::all_of(results.comparisons, &Comparison::in_sweep))
+    pictures["_pipelines.svg"] = plot_comparisons(results);
+  if (std::ranges::any_of(results.comparisons, &Comparison::in_sweep))
+    pictures["_sweep.svg"] = plot_sweep(results);
   if (!results.predictions.empty()) pictures["_errors.svg"] = plot_predictions(results);
   return pictures;
 }

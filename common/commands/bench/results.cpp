@@ -65,6 +65,8 @@ const Row* Comparison::find(std::string_view name, std::string_view memory) cons
   return found == rows.end() ? nullptr : &*found;
 }
 
+bool Comparison::all_correct() const { return std::ranges::all_of(rows, &Row::correct); }
+
 double Prediction::error() const { return quotient(predicted, median(measured)) - 1; }
 
 void save(const Results& results, const std::filesystem::path& path) {

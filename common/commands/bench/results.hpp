@@ -36,6 +36,7 @@ struct Comparison {
 
   /// The row with this name and memory that has correct output and no profiling, or null.
   [[nodiscard]] const Row* find(std::string_view name, std::string_view memory) const;
+  [[nodiscard]] bool all_correct() const;
 };
 
 struct Prediction {

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "lab/chunk.hpp"
-#include "model/machine.hpp"
 
 namespace overlap::bench {
 namespace {
@@ -51,15 +50,17 @@ void HostTimes::add(Operation operation, Time time) {
   quickest_transfer = std::min(quickest_transfer, time);
 }
 
-HostTimes predict(const Script& script, model::Profile profile,
-                  const ScriptContext& script_context) {
-  profile.enqueue_cost += mean_jitter(profile);
+model::Machine warm_machine(model::Profile profile, std::size_t queues, bool profiling) {
+  profile.enqueue_cost += profile.clock.jitter / max_jitter_per_mean;
   profile.clock.jitter = profile.warm_up = {};
   model::Machine machine(profile);
-  for (std::size_t i = 0; i < Script::queues; ++i) {
-    machine.add_queue({.profiling = script.profiling});
-  }
+  for (std::size_t i = 0; i < queues; ++i) machine.add_queue({.profiling = profiling});
+  return machine;
+}
 
+HostTimes predict(const Script& script, const model::Profile& profile,
+                  const ScriptContext& script_context) {
+  model::Machine machine = warm_machine(profile, Script::queues, script.profiling);
   HostTimes spent;
   std::vector<trace::CommandId> ids(script.steps.size());
   for (std::size_t i = 0; i < script.steps.size(); ++i) {

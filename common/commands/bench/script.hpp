@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "model/kernel_declaration.hpp"
-#include "model/profile.hpp"
+#include "model/machine.hpp"
 
 namespace overlap::bench {
 
@@ -67,14 +67,14 @@ struct ScriptContext {
   Time clock_cost{};                ///< The cost of reading the clock, which follows every call.
 };
 
-/// Predicts the script's times on the profile's device, after warm-up and with average jitter.
-HostTimes predict(const Script& script, model::Profile profile,
+/// A model of the profile's device, after its warm-up and with average jitter.
+model::Machine warm_machine(model::Profile profile, std::size_t queues, bool profiling = false);
+
+/// Predicts the script's times on that model.
+HostTimes predict(const Script& script, const model::Profile& profile,
                   const ScriptContext& script_context);
 
 /// A profile stores the maximum jitter of a call, which is this many times the mean jitter.
 inline constexpr int max_jitter_per_mean = 4;
-inline Time mean_jitter(const model::Profile& profile) {
-  return profile.clock.jitter / max_jitter_per_mean;
-}
 
 }  // namespace overlap::bench

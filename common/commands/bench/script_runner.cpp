@@ -4,8 +4,6 @@
 #include <numeric>
 #include <utility>
 
-#include "bench/statistics.hpp"
-
 namespace overlap::bench {
 namespace {
 
@@ -33,18 +31,12 @@ lab::Description calibration_job(const cl::Device& device) {
           .output_count = count};
 }
 
-Time measure_clock_cost() {
-  std::vector<Time> times(101);
-  for (Time& time : times) time = time_of([] {});
-  return median(times);
-}
-
 }  // namespace
 
 ScriptRunner::ScriptRunner(const cl::Device& device)
     : lab_(calibration_job(device), cl::Context(device), {}, {}),
       script_context_{model::parse_declarations(lab_.description.kernels.front().source).at(0),
-                      measure_clock_cost()},
+                      median_time(101, [] {})},
       kernel_(lab::Job(lab_).kernel()),
       undeclared_(lab::Job(lab_).kernel("move_on")),
       pageable_input_(lab_.description.input_count, 1),

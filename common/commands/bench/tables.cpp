@@ -89,8 +89,7 @@ std::string conclusions(const Comparison& comparison) {
     if (const Row* row = comparison.find(name, names::pinned))
       text += from_pinned(comparison, *row);
   }
-  if (std::any_of(comparison.rows.begin(), comparison.rows.end(),
-                  [](const Row& row) { return !row.correct; })) {
+  if (!comparison.all_correct()) {
     text += "WRONG marks a version whose output was not right, so its time does not count.\n";
   }
   if (!text.empty()) text = '\n' + wrap(text);

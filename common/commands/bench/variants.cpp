@@ -45,47 +45,49 @@ Variant tune_queues(Workload& workload, Variant variant, On on, Counts queues = 
   return tune(workload, std::move(candidates));
 }
 
-// Adds the variant for each kind of memory, with profiling off and on. Without profiling,
-// `memories[i]` is repeated as `repetitions[i]` says. All other combinations get
-// Repetition::limited.
-void add_on_memories(Variants& variants, Variant variant, const std::vector<const char*>& memories,
-                     const std::vector<Repetition>& repetitions) {
-  for (std::size_t kind = 0; kind < memories.size(); ++kind) {
-    for (const bool profiling : {false, true}) {
-      variant.row.memory = memories[kind];
-      variant.row.profiling = profiling;
-      variant.repetition =
-          profiling || kind >= repetitions.size() ? Repetition::limited : repetitions[kind];
-      variants.push_back(variant);
-    }
-  }
+// Adds the variant twice: as it is, and with profiling on.
+void add_with_profiling(Variants& variants, Variant variant, const char* memory,
+                        Repetition repetition) {
+  variant.row.memory = memory;
+  variant.repetition = repetition;
+  variants.push_back(variant);
+  variant.row.profiling = true;
+  variant.repetition = Repetition::limited;
+  variants.push_back(variant);
 }
 
 void add_on_every_memory(Variants& variants, const Variant& variant,
-                         const std::vector<Repetition>& repetitions = {}) {
-  add_on_memories(variants, variant, {names::pinned, names::pageable, names::use_host_ptr},
-                  repetitions);
+                         Repetition on_pinned = Repetition::limited,
+                         Repetition on_pageable = Repetition::limited) {
+  add_with_profiling(variants, variant, names::pinned, on_pinned);
+  add_with_profiling(variants, variant, names::pageable, on_pageable);
+  add_with_profiling(variants, variant, names::use_host_ptr, Repetition::limited);
+}
+
+Variant limited_variant(const char* name, const char* memory, Exercise exercise) {
+  return {
+      .row = {name, memory}, .exercise = std::move(exercise), .repetition = Repetition::limited};
 }
 
 void add_cuda(Variants& variants, Workload& workload, const Cuda& cuda) {
-  const auto streams = [&](std::size_t count) { return cuda.on_streams(count, CudaPass::streams); };
-  const auto registered = [&](std::size_t count) {
-    return cuda.on_streams(count, CudaPass::registered);
+  const auto streams = [&](CudaPass pass) {
+    return [&cuda, pass](std::size_t count) { return cuda.on_streams(count, pass); };
   };
   variants.push_back(tune_queues(workload,
                                  {.row = {names::cuda, names::pinned},
                                   .memory = Cuda::memory,
                                   .repetition = Repetition::interleaved},
-                                 streams));
+                                 streams(CudaPass::streams)));
   // With pageable memory, most of the time is spent inside the driver, whatever the schedule. Each
   // attempt is slow, so fewer settings are tried.
-  variants.push_back(
-      tune_queues(workload, {{names::cuda, names::pageable}}, streams, {1, 4}, {1, 16}));
-  variants.push_back(tune_queues(workload, {{names::cuda_registered, names::pageable}}, registered,
-                                 {3, 8}, {16, 64}));
-  const auto staged = [&](std::size_t count) { return cuda.on_streams(count, CudaPass::staged); };
-  variants.push_back(
-      tune_queues(workload, {{names::cuda_staged, names::pageable}}, staged, {4}, staged_chunks));
+  variants.push_back(tune_queues(workload, {{names::cuda, names::pageable}},
+                                 streams(CudaPass::streams), {1, 4}, {1, 16}));
+  variants.push_back(tune_queues(workload, {{names::cuda_registered, names::pageable}},
+                                 streams(CudaPass::registered), {3, 8}, {16, 64}));
+  variants.push_back(tune_queues(
+      workload,
+      {.row = {names::cuda_staged, names::pageable}, .repetition = Repetition::interleaved},
+      streams(CudaPass::staged), {4}, staged_chunks));
   variants.push_back(part_of_job(names::cuda_kernel, cuda.on_streams(1, CudaPass::kernel_alone)));
   variants.back().memory = Cuda::memory;
 }
@@ -94,8 +96,10 @@ void add_cuda(Variants& variants, Workload& workload, const Cuda& cuda) {
 void add_reused_rings(Variants& variants, Workload& workload, const Exercise& staging,
                       const Cuda& cuda) {
   const auto add = [&](const char* name, Exercise exercise) {
-    const Variant variant{
-        .row = {name, names::pageable}, .exercise = std::move(exercise), .reused = true};
+    const Variant variant{.row = {name, names::pageable},
+                          .exercise = std::move(exercise),
+                          .reused = true,
+                          .repetition = Repetition::interleaved};
     variants.push_back(tune(workload, in_chunks(variant, staged_chunks)));
   };
   add(names::staging_reused, staging);
@@ -127,7 +131,7 @@ Variants scramble_variants(Workload& workload, const Exercise& staging,
   add_on_every_memory(variants, part_of_job(names::upload, transfers_alone(true, false)));
   add_on_every_memory(variants, part_of_job(names::download, transfers_alone(false, true)));
   add_on_every_memory(variants, part_of_job(names::both_ways, transfers_alone(true, true)),
-                      {Repetition::interleaved});
+                      Repetition::interleaved);
   variants.push_back(part_of_job(names::kernel, kernel_alone));
 
   const auto tuned = [&](const char* name, const char* memory, Exercise exercise, Counts chunks) {
@@ -141,8 +145,8 @@ Variants scramble_variants(Workload& workload, const Exercise& staging,
       workload, {.row = {names::more_queues, names::pinned}, .repetition = Repetition::interleaved},
       on_queues));
   if (staging) {
-    add_on_memories(variants, tuned(names::staging, names::pageable, staging, staged_chunks),
-                    {names::pageable}, {Repetition::every_round});
+    add_with_profiling(variants, tuned(names::staging, names::pageable, staging, staged_chunks),
+                       names::pageable, Repetition::interleaved);
   }
   if (cuda) add_cuda(variants, workload, *cuda);
   if (cuda && staging) add_reused_rings(variants, workload, staging, *cuda);
@@ -155,13 +159,12 @@ Variants blur_variants(Workload& workload, const Exercise& capstone,
                     part_of_job(names::kernel, kernel_alone)};
   variants.front().repetition = Repetition::interleaved;
   for (const char* memory : {names::pinned, names::pageable}) {
-    variants.push_back({.row = {names::one_queue, memory},
-                        .exercise = on_queues(1),
-                        .repetition = Repetition::limited});
+    variants.push_back(limited_variant(names::one_queue, memory, on_queues(1)));
   }
-  if (capstone)
-    add_on_every_memory(variants, {{names::capstone}, capstone},
-                        {Repetition::interleaved, Repetition::every_round});
+  if (capstone) {
+    add_on_every_memory(variants, {{names::capstone}, capstone}, Repetition::interleaved,
+                        Repetition::interleaved);
+  }
   if (cuda) add_cuda(variants, workload, *cuda);
   return variants;
 }
@@ -170,12 +173,8 @@ Variants sweep_variants(const Exercise& capstone) {
   Variants variants;
   for (const char* memory : {names::pinned, names::pageable}) {
     // At the largest sizes the ratios are far from 1, so one or two rounds are enough.
-    variants.push_back({.row = {names::one_queue, memory},
-                        .exercise = on_queues(1),
-                        .repetition = Repetition::limited});
-    variants.push_back({.row = {names::capstone, memory},
-                        .exercise = capstone,
-                        .repetition = Repetition::limited});
+    variants.push_back(limited_variant(names::one_queue, memory, on_queues(1)));
+    variants.push_back(limited_variant(names::capstone, memory, capstone));
   }
   return variants;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <ctime>
 #include <future>
 
@@ -18,8 +19,15 @@ using namespace std::chrono_literals;
 enum class Way : std::uint8_t { block, poll, callback };
 
 // The keys are fitted with one length of sleep, and tested with another.
-constexpr Time fitted_sleep = 200us;
+constexpr Time fitted_sleep = 100us;
 constexpr Time tested_sleep = 150us;
+
+// Each test is the sum over kernels of about one length, so that it does not matter where a sleep
+// happens to end.
+constexpr std::array<Time, 3> tested_lengths{600us, 5ms, 30ms};
+std::array<Time, 5> lengths_around(Time length) {
+  return {length * 8 / 10, length * 9 / 10, length, length * 11 / 10, length * 12 / 10};
+}
 
 struct WaitTimes {
   Time elapsed{};
@@ -59,30 +67,34 @@ void wait_by(Way way, const cl::Event& event, Time sleep) {
   }
 }
 
-// The medians of consecutive launches, after one that is not timed. The CPU time is the wait's
-// alone, without the launch and without reading the clock.
-WaitTimes measure_wait(Way way, Launches& launches, Launch launch, std::size_t count,
-                       Time sleep = tested_sleep) {
-  wait_by(way, launches.start(launch), sleep);
-  std::vector<Time> elapsed(simulated() ? 1 : count);
-  std::vector<Time> cpu;
-  cpu.reserve(elapsed.size());
-  for (Time& time : elapsed) {
-    const Time reading = cpu_time_of(CLOCK_PROCESS_CPUTIME_ID, [] {});
-    time = time_of([&] {
-      const cl::Event event = launches.start(launch);
-      const Time spent = cpu_time_of(CLOCK_PROCESS_CPUTIME_ID, [&] { wait_by(way, event, sleep); });
-      cpu.push_back(std::max(spent - reading, Time{}));
-    });
-  }
-  return {median(elapsed), median(cpu)};
+void time_wait(WaitSamples& samples, Way way, Launches& launches, Time length,
+               Time sleep = tested_sleep) {
+  const Time reading = cpu_time_of(CLOCK_PROCESS_CPUTIME_ID, [] {});
+  Time spent{};
+  samples.elapsed.push_back(time_of([&] {
+    const cl::Event event = launches.start(launches.narrow(length));
+    spent = cpu_time_of(CLOCK_PROCESS_CPUTIME_ID, [&] { wait_by(way, event, sleep); });
+  }));
+  samples.cpu.push_back(std::max(spent - reading, Time{}));
+}
+
+WaitTimes medians(const WaitSamples& samples) {
+  return {median(samples.elapsed), median(samples.cpu)};
+}
+
+// The medians of consecutive launches, after one that is not timed.
+WaitTimes measure_wait(Way way, Launches& launches, Time length, std::size_t count) {
+  wait_by(way, launches.start(launches.narrow(length)), tested_sleep);
+  WaitSamples samples;
+  while (samples.cpu.size() < (simulated() ? 1 : count)) time_wait(samples, way, launches, length);
+  return medians(samples);
 }
 
 // Makes the same calls on the model, and records what model::cpu_time needs to know of them.
 WaitTimes predict_wait(Way way, const Launches& launches, Launch launch,
                        const model::Profile& profile) {
   using trace::CallKind;
-  model::Machine machine = warm_machine(profile);
+  model::Machine machine = warm_machine(profile, 1);
   trace::Trace calls{.host_work = {{lab::labels::sleep, tested_sleep}}, .commands = {{.call = 0}}};
   const auto record = [&](CallKind kind, std::uint32_t subject = 0) {
     calls.calls.push_back({.kind = kind, .subject = subject, .at = machine.now()});
@@ -112,47 +124,54 @@ WaitTimes predict_wait(Way way, const Launches& launches, Launch launch,
 
 }  // namespace
 
-void find_wait_costs(model::Profile& profile, Launches& launches, Time clock_cost) {
-  std::vector<Time> sleeps(201);
-  for (Time& time : sleeps) time = time_of([] { lab::sleep_for(fitted_sleep); });
-  profile.sleep_delay = std::max(median(sleeps) - fitted_sleep - clock_cost, Time{});
+PollTimes find_wait_costs(model::Profile& profile, Launches& launches, Time clock_cost) {
+  const Time slept = median_time(201, [] { lab::sleep_for(fitted_sleep); });
+  profile.sleep_delay = std::max(slept - fitted_sleep - clock_cost, Time{});
 
   // A status query costs more after a sleep than in a tight loop, so time the two together. This
   // comes before any callback, because a driver's thread may go on spinning after one.
-  if (!simulated()) {
-    const WaitTimes polled =
-        measure_wait(Way::poll, launches, launches.narrow(12ms), 25, fitted_sleep);
-    const Time::rep polls = std::max<Time::rep>(polled.elapsed / median(sleeps), 1);
-    profile.sleep_cpu = std::max(polled.cpu / polls - profile.query_cost, Time{});
+  WaitSamples fitted;
+  PollTimes tested;
+  for (int round = 0; round < (simulated() ? 1 : 7); ++round) {
+    for (const Time length : tested_lengths) {
+      for (const Time kernel : lengths_around(length)) {
+        time_wait(fitted, Way::poll, launches, 4ms, fitted_sleep);
+        time_wait(tested[kernel], Way::poll, launches, kernel);
+      }
+    }
   }
 
   // Each launch follows a callback, so the time from one callback to the next is the tick.
-  const Launch brief = launches.narrow(200us);
+  constexpr Time brief = 200us;
   const WaitTimes called = measure_wait(Way::callback, launches, brief, 15);
   const bool late = called.elapsed > 2 * measure_wait(Way::block, launches, brief, 15).elapsed;
   profile.callback_tick = late ? called.elapsed : Time{};
-  if (simulated()) return;
+  if (simulated()) return tested;
 
+  const WaitTimes polled = medians(fitted);
+  const Time::rep sleeps = std::max<Time::rep>(polled.elapsed / slept, 1);
+  profile.sleep_cpu = std::max(polled.cpu / sleeps - profile.query_cost, Time{});
   profile.callbacks_spin = late && quotient(called.cpu, called.elapsed) > 0.5;
   Time waited{};
   const Time spun =
       cpu_time_of(CLOCK_THREAD_CPUTIME_ID, [&] { waited = launches.time(launches.narrow(100ms)); });
   profile.wait_spin = quotient(spun, waited) > 0.8 ? 10s : spun;
+  return tested;
 }
 
-std::vector<Prediction> predict_waits(const model::Profile& profile, Launches& launches) {
+std::vector<Prediction> predict_waits(const model::Profile& profile, Launches& launches,
+                                      const PollTimes& polls) {
   constexpr std::array names{"blocking wait", "polling", "callback"};
   std::vector<Prediction> predictions;
   std::vector<Prediction> cpu;
   for (const Way way : {Way::block, Way::poll, Way::callback}) {
-    for (const Time length : {Time(600us), Time(5ms), Time(30ms)}) {
-      // Several lengths are summed, so that it does not matter where a sleep happens to end.
+    for (const Time length : tested_lengths) {
       WaitTimes measured;
       WaitTimes predicted;
-      for (const int percent : {80, 90, 100, 110, 120}) {
-        const Launch launch = launches.narrow(length * percent / 100);
-        const WaitTimes took = measure_wait(way, launches, launch, 5);
-        const WaitTimes modelled = predict_wait(way, launches, launch, profile);
+      for (const Time kernel : lengths_around(length)) {
+        const WaitTimes took =
+            way == Way::poll ? medians(polls.at(kernel)) : measure_wait(way, launches, kernel, 5);
+        const WaitTimes modelled = predict_wait(way, launches, launches.narrow(kernel), profile);
         measured = {measured.elapsed + took.elapsed, measured.cpu + took.cpu};
         predicted = {predicted.elapsed + modelled.elapsed, predicted.cpu + modelled.cpu};
       }

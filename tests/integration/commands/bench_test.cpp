@@ -117,12 +117,22 @@ TEST_F(Bench, CountsNoWrongOutputAndGoesOnWithoutAFileThatDoesNotCompile) {
   EXPECT_THAT(result.errors, HasText("Lesson 32 is left out: it does not compile"));
 }
 
+TEST_F(Bench, RefusesASweepWithoutItsLessonBeforeItMeasures) {
+  write_exercise("32", "this is not C++\n");
+  const Result result = type("overlap bench --device sim --size 64KiB --sweep 8KiB");
+  EXPECT_NE(result.code, 0);
+  EXPECT_THAT(result.errors, HasText("--sweep times lesson 32"));
+  EXPECT_THAT(result.errors, testing::Not(HasText("Timing")));
+}
+
 TEST_F(Bench, RefusesBadRequestsBeforeItMeasures) {
   EXPECT_TRUE(is_refusal(type("overlap bench --device sim --size lots"), "not a size"));
   EXPECT_TRUE(is_refusal(type("overlap bench --device sim --size 900GiB"), "does not fit"));
   EXPECT_TRUE(is_refusal(type("overlap bench --device sim --rounds 99999999"), "--rounds"));
   EXPECT_TRUE(is_refusal(type("overlap calibrate --device sim:nothing"), "unknown profile"));
   EXPECT_TRUE(is_refusal(type("overlap calibrate --device sim --out ."), "cannot write"));
+  EXPECT_TRUE(is_refusal(type("overlap calibrate --device sim --out a.json --predict ./a.json"),
+                         "would overwrite the profile"));
   write_file(workspace_.root / "new.json", R"({"format": 2})");
   EXPECT_TRUE(is_refusal(type("overlap bench --show new.json"), "format 2"));
   write_file(workspace_.root / "cut.json",
