@@ -26,6 +26,7 @@
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <filesystem>
 #include <functional>
@@ -150,15 +151,21 @@ class MappedWriter {
 
   // The first store to a page is slow, because the system must allocate and clear the page.
   void touch_pages(const std::stop_token& stop) {
-    for (std::size_t i = 0; i < bytes_.size() && !stop.stop_requested(); i += 4096) bytes_[i] = 0;
+    for (std::size_t i = 0; i < bytes_.size() && !stop.stop_requested(); i += page) bytes_[i] = 0;
   }
 
   void write_at(std::size_t position, std::span<const char> from) {
     if (position + from.size() > bytes_.size()) throw std::runtime_error("the input has grown");
     std::copy(from.begin(), from.end(), bytes_.data() + position);
+    // Unmapping the filled pages now leaves less for the one thread that calls `munmap`. The
+    // mapping is shared, so no data is lost, even from a page that another thread is filling.
+    const std::size_t first = position / page * page;
+    madvise(bytes_.data() + first, (position + from.size()) / page * page - first, MADV_DONTNEED);
   }
 
  private:
+  static inline const std::size_t page = sysconf(_SC_PAGESIZE);
+
   std::span<char> bytes_;
 };
 
@@ -529,12 +536,18 @@ void stream(VideoReader& input, Denoiser& denoiser, OutputFile& output) {
   for (std::future<void>& thread : threads) thread.get();
 }
 
+// NVIDIA's driver creates eight hardware queues by default, which makes it slow to start and to
+// stop. This pipeline needs only one, and other drivers ignore the variable. Call this before any
+// OpenCL function, and before any thread starts.
+void limit_hardware_queues() { setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", /*replace=*/0); }
+
 void run(const std::string& kernel_path, const std::string& input_path,
          const std::string& output_path) {
+  limit_hardware_queues();
   refuse_same_file(input_path, output_path);
   VideoReader input(input_path);
   OutputFile output(output_path, input.file_size());
-  // Starting a driver takes about a quarter of a second, which is time to prepare the output.
+  // Starting a driver takes about a fifth of a second, which is time to prepare the output.
   std::jthread preparing = output.prepare();
   Denoiser denoiser(kernel_path, input.frame_bytes());
   preparing = {};  // Stops that thread, and waits for it.
