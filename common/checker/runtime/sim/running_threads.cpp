@@ -78,8 +78,9 @@ bool ask(Question& question) {
 }
 
 bool is_open(const Question& question) {
-  // A long system call delays the answer, and so does ThreadSanitizer.
-  constexpr std::chrono::milliseconds longest_delay{30};
+  // The timer is checked only at a tick that finds the thread running, and on a busy machine many
+  // do not. The limit is for a long system call, and for ThreadSanitizer, which holds signals back.
+  constexpr std::chrono::milliseconds longest_delay{200};
   const ThreadState state = state_of(question.thread);
   const Answer answer = *question.answer;
   if (answer != Answer::none) return answer == Answer::begun;
@@ -90,7 +91,7 @@ bool is_open(const Question& question) {
 
 void call_in_running_threads(void (*work)(const ucontext_t&)) {
   constexpr std::chrono::microseconds pause{500};
-  constexpr int most_pauses = 2000;
+  constexpr int most_pauses = 10'000;
   if (!timers_spare_system_calls()) return;
   requested_work = work;
   const std::map<pid_t, Activity> background = background_threads();

@@ -204,8 +204,9 @@ std::optional<std::uint64_t> run_scout(std::span<const trace::ByteRange> watched
     become_scout(watched);
     return std::nullopt;
   }
-  while (child > 0 && direct_call(SYS_wait4, child, 0, __WALL) == -EINTR) continue;
+  // Before the wait, or a signal for the process would go to one of the driver's threads.
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  while (child > 0 && direct_call(SYS_wait4, child, 0, __WALL) == -EINTR) continue;
   const std::uint64_t address = *report;
   munmap(page, 1);
   if (timed) take_write_faults();

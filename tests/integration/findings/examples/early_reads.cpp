@@ -224,14 +224,18 @@ void spinning_thread_reads(Setup& s) {
 // Another thread takes a change of the result for the end of the download.
 void thread_spins_on_the_result(Setup& s) {
   cl_int result = 0;
+  std::atomic<bool> spinning = false;
   std::atomic<bool> ended = false;
   std::thread consumer([&] {
+    spinning = true;
     while (s.fixed ? !ended : *static_cast<volatile cl_int*>(&result) == 0) continue;
   });
+  while (!spinning) std::this_thread::yield();
   s.downloads.enqueueReadBuffer(s.in, CL_FALSE, 0, sizeof result, &result);
-  s.downloads.finish();
+  s.fixed ? s.downloads.finish() : s.downloads.flush();
   ended = true;
   consumer.join();
+  s.downloads.finish();
 }
 
 // Another thread makes system calls that any signal would interrupt or cut short.
