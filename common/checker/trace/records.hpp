@@ -130,7 +130,11 @@ void fields(auto& io, Is<Command> auto& x) {
 }
 void fields(auto& io, Is<Call> auto& x) {
   io(x.kind, x.thread, x.site);
-  io.step(Series::subject, x.subject);
+  if (x.kind == CallKind::enqueue) {
+    io.step(Series::subject, x.subject);
+  } else {
+    io(x.subject);
+  }
   io(x.value);
   io.step(Series::time, x.at);
   io(x.events);
