@@ -1,59 +1,56 @@
 # shellcheck shell=bash
 # Finds out which system packages are missing, and installs them.
 
-# A row is a group, a Debian package, and how to tell that it is here, however it was installed:
-# a header in <>, or a command to run.
+# A row is the groups that need a Debian package, its name, and how to tell that it is here, however
+# it was installed: a header in <>, or a command to run.
 requirements() {
   cat <<'ROWS'
-build    g++                    has_command "${CXX:-c++}"
-build    binutils               has_command addr2line
-build    cmake                  has_command cmake
-build    ninja-build            has_command ninja make
-build    ocl-icd-opencl-dev     has_library libOpenCL.so
-build    opencl-c-headers       <CL/cl_icd.h>
-build    opencl-clhpp-headers   <CL/opencl.hpp>
-build    libfmt-dev             <fmt/format.h>
-build    nlohmann-json3-dev     <nlohmann/json.hpp>
-build    libcli11-dev           <CLI/CLI.hpp>
-build    libgtest-dev           <gtest/gtest.h>
-build    libgmock-dev           <gmock/gmock.h>
-device   pocl-opencl-icd        has_cpu_runtime
-debugger gdb                    has_command gdb
-book     doxygen                has_command doxygen
-book     doxygen-awesome-css    has_data doxygen-awesome-css
-book     libcsv-dev             <csv.h>
-book     libcmark-gfm-dev       <cmark-gfm.h>
-book     libcmark-gfm-extensions-dev <cmark-gfm-core-extensions.h>
-handout  libarchive-dev         <archive.h>
-handout  nettle-dev             <nettle/sha2.h>
-class    libcsv-dev             <csv.h>
-class    libcmark-gfm-dev       <cmark-gfm.h>
-class    libcmark-gfm-extensions-dev <cmark-gfm-core-extensions.h>
-class    libicu-dev             <unicode/unistr.h>
-class    libseccomp-dev         <seccomp.h>
-sandbox  bubblewrap             has_command bwrap
-package  dpkg-dev               has_command dpkg-shlibdeps
-package  file                   has_command file
-tests    librapidcheck-dev      <rapidcheck.h>
-tests    libbenchmark-dev       <benchmark/benchmark.h>
-tests    clinfo                 has_command clinfo
-tests    ffmpeg                 has_command ffmpeg
-tests    git                    has_command git
-tests    make                   has_command make
-tests    strace                 has_command strace
-tests    tmux                   has_command tmux
-ci       clang                  has_command clang++
-ci       clang-format           has_command clang-format
-ci       clang-tidy             has_command clang-tidy
-ci       shellcheck             has_command shellcheck
-ci       time                   has_command /usr/bin/time
-ci       chromium               has_command chromium
-ci       firefox-esr            has_command firefox-esr
-ci       libboost-dev           <boost/compute.hpp>
-ci       python3-pyopencl       has_under_a_prefix lib/python3/dist-packages/pyopencl
-ci       nodejs                 has_command node
-ci       eslint                 has_command eslint
-ci       node-typescript        has_command tsc
+build      g++                         has_command "${CXX:-c++}"
+build      binutils                    has_command addr2line
+build      cmake                       has_command cmake
+build      ninja-build                 has_command ninja make
+build      ocl-icd-opencl-dev          has_library libOpenCL.so
+build      opencl-c-headers            <CL/cl_icd.h>
+build      opencl-clhpp-headers        <CL/opencl.hpp>
+build      libfmt-dev                  <fmt/format.h>
+build      nlohmann-json3-dev          <nlohmann/json.hpp>
+build      libcli11-dev                <CLI/CLI.hpp>
+build      libgtest-dev                <gtest/gtest.h>
+build      libgmock-dev                <gmock/gmock.h>
+device     pocl-opencl-icd             has_cpu_runtime
+debugger   gdb                         has_command gdb
+book       doxygen                     has_command doxygen
+book       doxygen-awesome-css         has_data doxygen-awesome-css
+book|class libcsv-dev                  <csv.h>
+book|class libcmark-gfm-dev            <cmark-gfm.h>
+book|class libcmark-gfm-extensions-dev <cmark-gfm-core-extensions.h>
+handout    libarchive-dev              <archive.h>
+handout    nettle-dev                  <nettle/sha2.h>
+class      libicu-dev                  <unicode/unistr.h>
+class      libseccomp-dev              <seccomp.h>
+sandbox    bubblewrap                  has_command bwrap
+package    dpkg-dev                    has_command dpkg-shlibdeps
+package    file                        has_command file
+tests      librapidcheck-dev           <rapidcheck.h>
+tests      libbenchmark-dev            <benchmark/benchmark.h>
+tests      clinfo                      has_command clinfo
+tests      ffmpeg                      has_command ffmpeg
+tests      git                         has_command git
+tests      make                        has_command make
+tests      strace                      has_command strace
+tests      tmux                        has_command tmux
+ci         clang                       has_command clang++
+ci         clang-format                has_command clang-format
+ci         clang-tidy                  has_command clang-tidy
+ci         shellcheck                  has_command shellcheck
+ci         time                        has_command /usr/bin/time
+ci         chromium                    has_command chromium
+ci         firefox-esr                 has_command firefox-esr
+ci         libboost-dev                <boost/compute.hpp>
+ci         python3-pyopencl            has_under_a_prefix lib/python3/dist-packages/pyopencl
+ci         nodejs                      has_command node
+ci         eslint                      has_command eslint
+ci         node-typescript             has_command tsc
 ROWS
 }
 
@@ -95,9 +92,9 @@ has_cpu_runtime() {
 }
 
 missing_packages() {
-  local group package test
-  while read -r group package test; do
-    [[ " $* " == *" $group "* ]] || continue
+  local groups package test
+  while read -r groups package test; do
+    [[ " $* " =~ " "($groups)" " ]] || continue
     [[ $test != \<* ]] || test="has_header ${test//[<>]/}"
     eval "$test" || echo "$package"
   done < <(requirements)

@@ -20,14 +20,13 @@ run_tests() {
       exit 0
       ;;
     *)
+      local needs=(build device) targets=(overlap-verify)
       # Verifying a private lesson includes exporting it.
       if grep -qs private_lessons {"${OVERLAP_WORKSPACE:-$root}",.}/course.json; then
-        provide build device handout class
-        build_targets "$build/stamps/verify" overlap-verify overlap-class
-      else
-        provide build device
-        build_targets "$build/stamps/verify" overlap-verify
+        needs+=(handout class) targets+=(overlap-class)
       fi
+      provide "${needs[@]}"
+      build_targets "$build/stamps/${targets[*]}" "${targets[@]}"
       exec "$build/bin/overlap-verify" test "$@"
       ;;
   esac

@@ -98,6 +98,19 @@ TEST_F(Launcher, InstallsOnlyWhatTheCommandLacks) {
   EXPECT_THAT(read_file(workspace_.root / "asked"), HasText("--no-install-recommends cmake -o"));
 }
 
+TEST_F(Launcher, LooksForPackagesAgainWhenTheCourseGetsAPrivateLesson) {
+  const Result result = type(R"script(cd "a checkout"; unset OVERLAP_WORKSPACE
+    echo '
+          add_custom_target(overlap-verify install -D /bin/echo bin/overlap-verify)
+          if(EXISTS "${PROJECT_SOURCE_DIR}/package")
+            add_custom_target(overlap-class)
+          endif()' >>CMakeLists.txt
+    ./overlap test 07
+    touch package; echo '{"private_lessons": "mine"}' >course.json
+    ./overlap test 51)script");
+  EXPECT_EQ(result.output, "test 07\ntest 51\n") << result.errors;
+}
+
 TEST_F(Launcher, SaysWhereTheLogOfAFailedBuildIs) {
   const Result result = type(R"(rm "a checkout/common/program"; "a checkout/overlap" list)");
   EXPECT_EQ(result.code, 2);
