@@ -22,12 +22,13 @@ course::Expectation read_expectation(const std::filesystem::path& file) {
   std::string verdict;
   words >> verdict;
   course::Expectation expected;
-  for (std::string word; words >> word && word != "saying";) expected.fails.push_back(word);
-  const std::size_t quote = line.find('"');
-  if (quote != std::string::npos) {
-    expected.saying = line.substr(quote + 1, line.rfind('"') - quote - 1);
-  }
-  if (verdict != (expected.fails.empty() ? "passes" : "fails")) {
+  std::string word;
+  while (words >> word && word != "saying") expected.fails.push_back(word);
+  const std::size_t opening = line.find('"');
+  const std::size_t closing = line.rfind('"');
+  if (opening < closing) expected.saying = line.substr(opening + 1, closing - opening - 1);
+  if (verdict != (expected.fails.empty() ? "passes" : "fails") ||
+      (word == "saying" && expected.saying.empty())) {
     throw Error(short_path(file) +
                 R"( needs "// expect: passes" or "// expect: fails CRITERION... [saying "TEXT"]")");
   }

@@ -17,7 +17,7 @@ std::string text_or_nothing(const std::filesystem::path& file) {
   return std::filesystem::exists(file) ? read_file(file) : "";
 }
 
-bool is_blank(const std::string& text) { return text.find_first_not_of(" \n") == text.npos; }
+bool is_blank(const std::string& text) { return trim(text).empty(); }
 
 /// A criterion that the starter already passes must not earn points. The starter of a whole program
 /// does nothing, so it passes none.

@@ -25,7 +25,7 @@ int verify_lessons(const std::vector<std::string>& names, const std::string& onl
     if (wanted("starter")) all = verify_starter(lesson) && all;
     if (wanted("answers")) all = verify_answers(lesson) && all;
     if (wanted("earlier")) all = verify_earlier_solutions(lesson, lessons) && all;
-    if (wanted("whole")) all = verify_files(lesson) && all;
+    if (wanted("files")) all = verify_files(lesson) && all;
     if (wanted("export")) all = verify_export(lesson) && all;
   }
   print_text(all ? "Verified.\n" : "Not verified: see each WRONG above.\n");
@@ -60,7 +60,7 @@ int main(int argc, char** argv) {
       .option("lessons", names, "7, 07 or three_queues")
       .required()
       .option("--only", only, "Run one of the checks")
-      .one_of({"solution", "starter", "answers", "earlier", "whole", "export"})
+      .one_of({"solution", "starter", "answers", "earlier", "files", "export"})
       .option("--expand", folder, "Only write the answers to this folder, as whole files")
       .excludes("--only")
       .runs([&] {

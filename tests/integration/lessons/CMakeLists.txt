@@ -5,7 +5,7 @@ foreach(manifest IN LISTS manifests)
     continue()
   endif()
   set(id ${CMAKE_MATCH_1}_${CMAKE_MATCH_2})
-  set(checks whole solution starter answers earlier)
+  set(checks files solution starter answers earlier)
   # A list that names no earlier solution leaves nothing to check.
   set(listed "${PROJECT_SOURCE_DIR}/tests/answers/${id}/earlier_solutions.txt")
   if(EXISTS "${listed}")
@@ -57,5 +57,6 @@ set_tests_properties(
 add_test(NAME lesson.whole_programs
          COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/whole_programs.sh" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
                  "${CMAKE_CXX_COMPILER}")
+# It is the longest test and uses one processor, so it starts first.
 set_tests_properties(lesson.whole_programs
-                     PROPERTIES LABELS "lesson;33_whole_program;34_c_api;40_video_filter")
+                     PROPERTIES LABELS "lesson;33_whole_program;34_c_api;40_video_filter" COST 200)

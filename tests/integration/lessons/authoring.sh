@@ -40,6 +40,10 @@ printf '%s\n' '// lesson: 51_few' '// expect: fails output' '--- solution' @@ \
 exits 1 verify --only answers
 [[ $(grep -c '^  WRONG' said) == 1 ]] || fail "$(<said)"
 has said 'WRONG crash'
+# A message without its quotes must not go unchecked.
+sed -i 's/fails output$/& saying aborted/' $answers/crash.patch
+exits 2 verify --only files
+has said 'crash.patch needs'
 rm $answers/crash.patch
 
 exits 0 verify --expand whole
@@ -54,7 +58,7 @@ exits 2 overlap export student --out handout
 has said 'exercise.cpp differs from the .starter.cpp'
 exits 0 overlap reset 51
 cmp written $lesson/exercise.cpp
-for check in starter answers whole; do exits 0 verify --only $check; done
+for check in starter answers files; do exits 0 verify --only $check; done
 exits 0 overlap export student --out handout
 cmp written $exported/exercise.cpp
 
