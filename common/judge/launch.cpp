@@ -70,8 +70,11 @@ process::Invocation prepare_invocation(const Request& request, const recording::
     write_file(folder / lab::files::input, {reinterpret_cast<const char*>(plan.input.data()),
                                             plan.input.size() * sizeof(lab::Element)});
   }
+  process::Environment environment = recording::recording_environment(device, folder);
+  // Huge pages save a run many page faults. On a real device they would change what is measured.
+  if (device.profile) environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
   return {.argv = std::move(prefix),
-          .environment = recording::recording_environment(device, folder),
+          .environment = std::move(environment),
           .folder = folder,
           .limits = limits_for(plan, device),
           .clean_environment = !request.sandbox.empty()};
