@@ -31,6 +31,8 @@ endif()
 
 include(common/launcher/cmake/units.cmake)
 overlap_add_subdirectories(common)
+include(common/launcher/cmake/precompiled.cmake)
+overlap_precompile(common_headers LINK fmt::fmt)
 include(common/launcher/cmake/install.cmake)
 if(BUILD_TESTING)
   enable_testing()

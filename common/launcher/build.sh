@@ -66,7 +66,9 @@ build_targets() {
     configure "$stamp" &>"$log" 9>&- || build_failed "$log"
     mkdir -p "$build/stamps"
     touch "$stamp.new"
-    NINJA_STATUS='[%p] ' cmake --build "$build" --parallel "$(job_count)" --target "$@" 2>&1 9>&- |
+    # Huge pages make the compiler a little faster.
+    GLIBC_TUNABLES=glibc.malloc.hugetlb=1 NINJA_STATUS='[%p] ' \
+      cmake --build "$build" --parallel "$(job_count)" --target "$@" 2>&1 9>&- |
       tee -a "$log" | show_progress || build_failed "$log"
     mv "$stamp.new" "$stamp"
   } 9>"$build/lock" </dev/null

@@ -4,7 +4,6 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/overlap")
@@ -16,10 +15,16 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # Otherwise Make compiles a library only after those that it uses.
 set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 
-# Most of our code waits for other programs, and a new student waits for it to compile. GCC does
-# that fastest with -Og, which drops the many small functions that -O0 writes out.
+# For code that runs once for each OpenCL command, or for each byte.
+set(optimized -O1)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  add_compile_options(-Og)
+  # These take an eighth off the compile time, and the analysis runs just as fast with them. But
+  # GCC then gives false warnings of uninitialized variables.
+  list(APPEND optimized -fno-tree-pta -fno-ipa-modref -fno-tree-dominator-opts
+                        --param=max-inline-insns-single=30 -Wno-maybe-uninitialized)
+  # The rest waits for other programs, and a new student waits for it to compile. GCC does that
+  # fastest with these options, which drop the many small functions that -O0 writes out.
+  add_compile_options(-Og -finline-functions-called-once)
   # Collecting its garbage less often saves GCC a tenth of its time, and takes 1 GB for each job.
   if(OVERLAP_SAVE_MEMORY)
     add_compile_options(--param=ggc-min-expand=20)
@@ -27,9 +32,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     add_compile_options(--param=ggc-min-heapsize=400000)
   endif()
 endif()
-# For code that runs once for each OpenCL command, or for each byte.
-set(optimized -O1)
-add_compile_options(-fno-semantic-interposition -fvisibility-inlines-hidden -pipe)
+# Programs get -fPIC too, and not -fPIE, so that they share a precompiled header with libraries.
+add_compile_options(-fPIC -fno-semantic-interposition -fvisibility-inlines-hidden -pipe)
 # No fused multiply-add: the model must give the same times on every processor.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     -Wno-sign-conversion -Wno-missing-field-initializers

@@ -5,7 +5,6 @@ endif()
 # These need Doxygen, Chromium and Firefox, so they carry the label `extra`.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(test_browser ${sources})
-target_compile_options(test_browser PRIVATE -O0)
 target_include_directories(test_browser PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(test_browser PRIVATE GTest::gmock GTest::gtest_main overlap_book)
 

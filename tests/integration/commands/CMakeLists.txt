@@ -1,6 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(test_end_to_end ${sources})
-target_compile_options(test_end_to_end PRIVATE -O0)
 target_link_libraries(test_end_to_end PRIVATE GTest::gmock GTest::gtest_main overlap_course)
 add_dependencies(test_end_to_end student overlap-bench sample_linked sample_dlopen)
 
