@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "lab/concurrent_copy.hpp"
 #include "lab/host.hpp"
 #include "lab/thread_pool.hpp"
 
@@ -89,17 +90,20 @@ void copy_piece(const std::byte* from, std::byte* to, std::size_t bytes, NextUse
 }
 #endif
 
-void copy_bytes(std::span<const std::byte> from, std::byte* to, NextUse next_use) {
+void copy_bytes(std::span<const std::byte> from, std::byte* to, NextUse next_use,
+                const std::function<void()>& meanwhile = {}) {
   if (from.size() < min_parallel_bytes) {
+    if (meanwhile) meanwhile();
     std::copy(from.begin(), from.end(), to);
     return;
   }
   // Never destroyed, so that an exercise may copy while the process exits.
   static ThreadPool& pool = *new ThreadPool(processors_near(from.data()));
-  pool.parallel_for((from.size() + piece_bytes - 1) / piece_bytes, [&](std::size_t piece) {
+  const auto copy_one = [&](std::size_t piece) {
     const std::size_t at = piece * piece_bytes;
     copy_piece(from.data() + at, to + at, std::min(piece_bytes, from.size() - at), next_use);
-  });
+  };
+  pool.parallel_for((from.size() + piece_bytes - 1) / piece_bytes, copy_one, meanwhile);
 }
 
 }  // namespace
@@ -118,6 +122,11 @@ void copy(std::span<const Element> from, std::span<Element> to, NextUse next_use
   }
   work({.label = labels::copy, .reads = source, .writes = target, .copied = source.size()},
        [&] { copy_bytes(source, target.data(), next_use); });
+}
+
+void copy_concurrently(std::span<const Element> from, Element* to, NextUse next_use,
+                       const std::function<void()>& meanwhile) {
+  copy_bytes(std::as_bytes(from), reinterpret_cast<std::byte*>(to), next_use, meanwhile);
 }
 
 }  // namespace lab

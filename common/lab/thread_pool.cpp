@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <exception>
 #include <string>
 #include <system_error>
 
@@ -74,7 +75,8 @@ ThreadPool::~ThreadPool() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void ThreadPool::parallel_for(std::size_t pieces, const std::function<void(std::size_t)>& body) {
+void ThreadPool::parallel_for(std::size_t pieces, const std::function<void(std::size_t)>& body,
+                              const std::function<void()>& meanwhile) {
   const std::lock_guard lock(one_caller_);
   body_ = &body;
   pieces_ = pieces;
@@ -82,8 +84,15 @@ void ThreadPool::parallel_for(std::size_t pieces, const std::function<void(std::
   unclaimed_ = static_cast<std::ptrdiff_t>(pieces);
   ++round_;
   round_.notify_all();
+  std::exception_ptr error;
+  try {
+    if (meanwhile) meanwhile();
+  } catch (...) {
+    error = std::current_exception();  // The other threads are still using `body`.
+  }
   take_pieces();
   while (!spin_until([this] { return unfinished_ == 0; })) continue;
+  if (error) std::rethrow_exception(error);
 }
 
 void ThreadPool::run_worker() {

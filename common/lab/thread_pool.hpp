@@ -33,7 +33,9 @@ class ThreadPool {
   ~ThreadPool();
 
   /// Calls `body` with each number below `pieces`, and returns when all the calls have finished.
-  void parallel_for(std::size_t pieces, const std::function<void(std::size_t)>& body);
+  /// The caller runs `meanwhile`, if there is one, before it takes any piece itself.
+  void parallel_for(std::size_t pieces, const std::function<void(std::size_t)>& body,
+                    const std::function<void()>& meanwhile = {});
 
  private:
   void run_worker();

@@ -7,6 +7,7 @@
 using overlap::bench::CudaChunk;
 using overlap::bench::CudaJob;
 using overlap::bench::CudaPass;
+using overlap::bench::Ring;
 
 namespace {
 
@@ -43,7 +44,9 @@ class Streams {
       check(cudaMalloc(&slot.in, job.slot_bytes));
       check(cudaMalloc(&slot.out, job.slot_bytes));
     }
-    if (job.pass == CudaPass::staged) check(cudaMallocHost(&pinned_, job.streams * job.slot_bytes));
+    if (job.pass == CudaPass::staged || job.pass == CudaPass::hidden) {
+      check(cudaMallocHost(&pinned_, job.streams * job.slot_bytes));
+    }
     if (job.pass != CudaPass::kernel_alone) return;
     check(cudaMemcpy(slots_[0].in, job.input, job.slot_bytes, cudaMemcpyHostToDevice));
   }
@@ -63,6 +66,7 @@ class Streams {
   void pass() {
     if (error_ != cudaSuccess) return;
     if (job_.pass == CudaPass::staged) return staged_pass();
+    if (job_.pass == CudaPass::hidden) return hidden_pass();
     void* const arrays[] = {const_cast<uint*>(job_.input), job_.output};
     if (job_.pass == CudaPass::registered) {
       for (void* array : arrays) {
@@ -106,6 +110,20 @@ class Streams {
       job_.copy(job_.input + chunk.first, pinned, chunk.count, /*for_upload=*/true);
       enqueue(slot, chunk, pinned, pinned);
     }
+  }
+
+  void hidden_pass() {
+    const auto start = [](void* api, size_t chunk, uint* pinned) {
+      auto& self = *static_cast<Streams*>(api);
+      self.enqueue(self.slots_[chunk % self.slots_.size()], self.job_.chunks[chunk], pinned,
+                   pinned);
+    };
+    const auto wait = [](void* api, size_t chunk) {
+      auto& self = *static_cast<Streams*>(api);
+      self.check(cudaStreamSynchronize(self.slots_[chunk % self.slots_.size()].stream));
+    };
+    const Ring ring{pinned_, slots_.size(), this, start, wait};
+    job_.stage(job_.job, &ring);
   }
 
   void enqueue(const Slot& slot, const CudaChunk& chunk, const uint* from, uint* to) {

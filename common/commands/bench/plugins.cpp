@@ -130,6 +130,9 @@ Exercise Cuda::on_streams(std::size_t streams, CudaPass pass) const {
       lab::copy({from, count}, {to, count},
                 for_upload ? lab::NextUse::upload : lab::NextUse::later);
     };
+    const auto stage = [](void* of, const Ring* ring) {
+      stage_with_hidden_calls(*static_cast<lab::Job*>(of), *ring);
+    };
     const CudaJob order{.input = job.input().data(),
                         .output = job.output().data(),
                         .count = job.input().size(),
@@ -142,7 +145,8 @@ Exercise Cuda::on_streams(std::size_t streams, CudaPass pass) const {
                         .pass = pass,
                         .timed = timed,
                         .job = &job,
-                        .copy = copy};
+                        .copy = copy,
+                        .stage = stage};
     check_cuda(run(&order));
   };
 }

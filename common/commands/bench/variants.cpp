@@ -15,6 +15,7 @@ using Counts = std::initializer_list<std::size_t>;
 // A driver pins in steps of 2 MiB. With these counts, the ring buffer for a job whose size is a
 // power of two fits just below a step, even with the two pages that the lab adds.
 constexpr Counts staged_chunks{17, 33, 65, 129, 257, 342, 516};
+constexpr std::size_t staged_slots = 4;  // As in lessons 31 and 32.
 
 Variant part_of_job(const char* name, Exercise exercise) {
   return {.row = {name, names::pinned}, .exercise = std::move(exercise), .checked = false};
@@ -87,23 +88,26 @@ void add_cuda(Variants& variants, Workload& workload, const Cuda& cuda) {
   variants.push_back(tune_queues(
       workload,
       {.row = {names::cuda_staged, names::pageable}, .repetition = Repetition::interleaved},
-      streams(CudaPass::staged), {4}, staged_chunks));
+      streams(CudaPass::staged), {staged_slots}, staged_chunks));
   variants.push_back(part_of_job(names::cuda_kernel, cuda.on_streams(1, CudaPass::kernel_alone)));
   variants.back().memory = Cuda::memory;
 }
 
-// The two staged pipelines again, for a program that keeps its ring buffer for many jobs.
-void add_reused_rings(Variants& variants, Workload& workload, const Exercise& staging,
-                      const Cuda& cuda) {
-  const auto add = [&](const char* name, Exercise exercise) {
-    const Variant variant{.row = {name, names::pageable},
-                          .exercise = std::move(exercise),
-                          .reused = true,
-                          .repetition = Repetition::interleaved};
-    variants.push_back(tune(workload, in_chunks(variant, staged_chunks)));
-  };
-  add(names::staging_reused, staging);
-  add(names::cuda_staged_reused, cuda.on_streams(4, CudaPass::staged));
+// A staged pipeline, tuned for a program that keeps its ring buffer for many jobs.
+Variant tune_for_reuse(Workload& workload, const char* name, Exercise exercise) {
+  const Variant variant{.row = {name, names::pageable},
+                        .exercise = std::move(exercise),
+                        .reused = true,
+                        .repetition = Repetition::interleaved};
+  return tune(workload, in_chunks(variant, staged_chunks));
+}
+
+void add_hidden_calls(Variants& variants, Workload& workload, const std::optional<Cuda>& cuda) {
+  if (simulated()) return;  // The simulator would not see the time of their copies.
+  variants.push_back(tune_for_reuse(workload, names::hidden, with_hidden_calls(staged_slots)));
+  if (!cuda) return;
+  variants.push_back(tune_for_reuse(workload, names::cuda_hidden,
+                                    cuda->on_streams(staged_slots, CudaPass::hidden)));
 }
 
 }  // namespace
@@ -149,7 +153,12 @@ Variants scramble_variants(Workload& workload, const Exercise& staging,
                        names::pageable, Repetition::interleaved);
   }
   if (cuda) add_cuda(variants, workload, *cuda);
-  if (cuda && staging) add_reused_rings(variants, workload, staging, *cuda);
+  if (cuda && staging) {
+    variants.push_back(tune_for_reuse(workload, names::staging_reused, staging));
+    variants.push_back(tune_for_reuse(workload, names::cuda_staged_reused,
+                                      cuda->on_streams(staged_slots, CudaPass::staged)));
+  }
+  add_hidden_calls(variants, workload, cuda);
   return variants;
 }
 
@@ -166,6 +175,7 @@ Variants blur_variants(Workload& workload, const Exercise& capstone,
                         Repetition::interleaved);
   }
   if (cuda) add_cuda(variants, workload, *cuda);
+  add_hidden_calls(variants, workload, cuda);
   return variants;
 }
 

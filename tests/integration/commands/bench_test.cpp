@@ -117,6 +117,13 @@ TEST_F(Bench, CountsNoWrongOutputAndGoesOnWithoutAFileThatDoesNotCompile) {
   EXPECT_THAT(result.errors, HasText("Lesson 32 is left out: it does not compile"));
 }
 
+TEST_F(Bench, StagesBothJobsCorrectlyWithHiddenCalls) {
+  const Result result = type("overlap bench --device cpu --solution --size 5MiB --rounds 1");
+  ASSERT_EQ(result.code, 0) << result.output << result.errors;
+  EXPECT_THAT(result.output, testing::ContainsRegex("OpenCL, hidden +pageable +[0-9].*blur.*"
+                                                    "OpenCL, hidden +pageable +[0-9]"));
+}
+
 TEST_F(Bench, RefusesASweepWithoutItsLessonBeforeItMeasures) {
   write_exercise("32", "this is not C++\n");
   const Result result = type("overlap bench --device sim --size 64KiB --sweep 8KiB");

@@ -59,6 +59,29 @@ TEST(ThreadPool, DoesEachPieceOnceForCallersOnSeveralThreads) {
   other.join();
 }
 
+TEST(ThreadPool, WorksWhileItsCallerIsBusy) {
+  ThreadPool pool(processors({0, 1}));
+  std::atomic<int> done = 0;
+  int done_meanwhile = 0;
+  const auto meanwhile = [&] {
+    const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+    while (done < 50 && std::chrono::steady_clock::now() < limit) std::this_thread::yield();
+    done_meanwhile = done;
+  };
+  pool.parallel_for(
+      50, [&](std::size_t) { ++done; }, meanwhile);
+  EXPECT_EQ(done_meanwhile, 50);
+}
+
+TEST(ThreadPool, FinishesEveryPieceBeforeItPassesOnAnException) {
+  ThreadPool pool(processors({0, 1}));
+  std::vector<int> calls(1000);
+  const auto count = [&](std::size_t piece) { ++calls.at(piece); };
+  const auto fail = [] { throw std::runtime_error("failed"); };
+  EXPECT_THROW(pool.parallel_for(calls.size(), count, fail), std::runtime_error);
+  EXPECT_THAT(calls, testing::Each(1));
+}
+
 TEST(ThreadPool, KeepsToTheAllowedProcessorsOfOneNode) {
   const overlap::process::ScratchFolder sysfs;
   for (const char* entry : {"node0/cpu0", "node0/cpu1", "node1/cpu2", "node1/cpu3", "node2/cpu4"}) {
