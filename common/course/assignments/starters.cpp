@@ -10,12 +10,23 @@
 namespace overlap::course {
 namespace {
 
+/// Removes a raw string, after its R, and returns it. It may hold a kernel, whose comments declare
+/// what it reads and writes.
+std::string_view take_raw_string(std::string_view& text) {
+  const std::size_t open = text.find('(');
+  const std::string closing = ')' + std::string(text.substr(1, open - 1)) + '"';
+  const std::string_view literal = text.substr(0, length_through(text, closing, open));
+  text.remove_prefix(literal.size());
+  return literal;
+}
+
 /// A hash of the text without its comments and white space.
 std::uint64_t code_hash(std::string_view text) {
   std::string code;
   while (!text.empty()) {
     const std::string_view token = take_token(text);
     if (!is_comment(token)) code += trim(token);
+    if (token == "R" && text.starts_with('"')) code += take_raw_string(text);
   }
   return hash_bytes(code);
 }

@@ -99,6 +99,16 @@ TEST_F(Submissions, CommentsAndLayoutDoNotChangeAStartersCode) {
   EXPECT_TRUE(is_starter("// By Ada King\n" + read_file(old)));
 }
 
+TEST_F(Submissions, AKernelsDeclarationInARawStringIsCode) {
+  const auto program = [](const std::string& range, const std::string& comment) {
+    return "auto source = R\"cl(\n// overlap reads in: " + range + "\n)cl\"; // " + comment + '\n';
+  };
+  put("course/lessons/01_first/.starter.cpp", program("0 .. 4", "TODO"));
+  const course::StarterCode starter(course().lessons[0]);
+  EXPECT_TRUE(starter.matches(program("0 .. 4", "Ada's")));
+  EXPECT_FALSE(starter.matches(program("0 .. 8", "TODO")));
+}
+
 TEST_F(Submissions, APathNamesTheLessonOfAFileWithoutItsLine) {
   const std::vector<LessonGrade> found =
       attempts({{"Lesson 1/exercise.cpp", {"a"}}, {"02-second.cpp", {"void exercise();"}}});
