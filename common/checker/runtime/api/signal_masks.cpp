@@ -1,5 +1,5 @@
 // Linux kills a thread that hits a watchpoint while it blocks SIGTRAP. So a thread that has
-// watchpoints is not allowed to block it.
+// watchpoints is not allowed to block it, and nor is a handler, which may run on any thread.
 
 // A sanitizer built into the runtime has to own these functions.
 #ifndef OVERLAP_SANITIZED
@@ -25,6 +25,17 @@ extern "C" int sigprocmask(int how, const sigset_t* signals, sigset_t* before) n
   const int error = pthread_sigmask(how, signals, before);
   if (error != 0) errno = error;
   return error != 0 ? -1 : 0;
+}
+
+extern "C" int sigaction(int signal, const struct sigaction* action,
+                         struct sigaction* before) noexcept {
+  using namespace overlap::runtime;
+  const auto next =
+      next_function<"sigaction", int(int, const struct sigaction*, struct sigaction*)>();
+  if (action == nullptr) return next(signal, action, before);
+  struct sigaction allowed = *action;
+  sigdelset(&allowed.sa_mask, SIGTRAP);
+  return next(signal, &allowed, before);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 #endif

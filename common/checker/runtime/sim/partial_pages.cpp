@@ -26,8 +26,7 @@ constexpr std::size_t most_scouted_ranges = 256;
 constexpr const char* partly_watched =
     "Early reads in a page that a download or a map only partly covers. Only a few words there "
     "were watched throughout, such as the first and the last. Memory that starts and ends on a "
-    "page boundary "
-    "is watched in full.";
+    "page boundary is watched in full.";
 constexpr const char* not_watched =
     "Early reads in a page that a download or a map only partly covers. They need hardware "
     "watchpoints, which need x86-64 and ptrace, and no debugger.";

@@ -238,6 +238,35 @@ void thread_spins_on_the_result(Setup& s) {
   s.downloads.finish();
 }
 
+// The consumer spins when the download starts and sleeps when it ends, so it keeps its watchpoint.
+// It then reads the result in a handler that blocks every signal.
+void signal_handler_reads(Setup& s) {
+  static cl_int result = 0;
+  static std::atomic<cl_int> seen = 0;
+  struct sigaction action {};
+  action.sa_handler = [](int) { seen = result; };
+  sigfillset(&action.sa_mask);
+  sigaction(SIGUSR1, &action, nullptr);
+  std::atomic<bool> spinning = false;
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::thread consumer([&] {
+    spinning = true;
+    while (spinning) continue;
+    const std::lock_guard told(mutex);
+    std::raise(SIGUSR1);
+  });
+  while (!spinning) std::this_thread::yield();
+  s.downloads.enqueueReadBuffer(s.in, CL_FALSE, 0, sizeof result, &result);
+  spinning = false;
+  poll(nullptr, 0, 100);
+  s.fixed ? s.downloads.finish() : s.downloads.flush();
+  lock.unlock();
+  consumer.join();
+  s.downloads.finish();
+  require(seen == 21 || !s.fixed);
+}
+
 // Another thread makes system calls that any signal would interrupt or cut short.
 void busy_thread_is_not_disturbed(Setup& s) {
   std::atomic<bool> ended = false;
@@ -346,6 +375,7 @@ const Family early_reads_family{
     {"woken_thread_reads", "host-race", woken_thread_reads},
     {"spinning_thread_reads", "host-race", spinning_thread_reads},
     {"thread_spins_on_the_result", "host-race", thread_spins_on_the_result},
+    {"signal_handler_reads", "host-race", signal_handler_reads},
     {"busy_thread_is_not_disturbed", "host-race", busy_thread_is_not_disturbed},
     {"interior_element_read", "host-race", interior_element_read},
     {"interior_element_on_the_stack_read", "host-race", interior_element_on_the_stack_read},
