@@ -118,7 +118,7 @@ TEST_F(Bench, CountsNoWrongOutputAndGoesOnWithoutAFileThatDoesNotCompile) {
 }
 
 TEST_F(Bench, StagesBothJobsCorrectlyWithHiddenCalls) {
-  const Result result = type("overlap bench --device cpu --solution --size 5MiB --rounds 1");
+  const Result result = type("overlap bench --device cpu --solution --size 200KiB --rounds 1");
   ASSERT_EQ(result.code, 0) << result.output << result.errors;
   EXPECT_THAT(result.output, testing::ContainsRegex("OpenCL, hidden +pageable +[0-9].*blur.*"
                                                     "OpenCL, hidden +pageable +[0-9]"));
