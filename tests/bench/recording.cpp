@@ -1,5 +1,6 @@
-// What recording costs. One process holds the real loader and the runtime, and runs the same work
-// through each in turn. `ratio` is the median of recorded time over bare time.
+// What recording costs. It runs the same work bare and recorded, in turn, and `ratio` is the median
+// of recorded time over bare time. Each run has a process of its own, as a user's program does. In
+// a shared process each would inherit the other's heap, which can halve or double PoCL's time.
 //
 //   bench_recording --benchmark_filter=small                        on the CPU runtime
 //   OVERLAP_DEVICE=gpu bench_recording --benchmark_filter=pipeline  on a GPU
@@ -9,8 +10,9 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstdio>
 
-#include "base/process/installation.hpp"
+#include "base/error.hpp"
 #include "base/process/scratch.hpp"
 #include "recording/recording.hpp"
 #include "runtime/hooks.hpp"
@@ -20,10 +22,23 @@ namespace {
 
 using namespace overlap;
 
-// A kernel and three queues, created either through the real loader or through the runtime.
-struct Route {
-  explicit Route(runtime::Loader loader, cl_device_id chosen)
-      : cl(std::move(loader)), device(chosen) {
+// Chunks are uploaded, computed and downloaded, round-robin on some queues.
+struct Work {
+  std::size_t chunks;
+  std::size_t bytes;
+  std::size_t lanes;
+  cl_uint rounds;
+  std::size_t stride;  // Between the chunks in the host's memory.
+};
+constexpr std::array works{Work{10'000, 64, 1, 1, 0}, Work{32, 32 << 20, 3, 1000, 32 << 20}};
+
+const char* wanted_device() {
+  const char* wanted = std::getenv(runtime::device_variable);
+  return wanted != nullptr ? wanted : "cpu";
+}
+
+struct Pipeline {
+  Pipeline() {
     const char* source =
         "kernel void churn(global uint* x, uint rounds) {"
         "  uint v = x[get_global_id(0)];"
@@ -36,11 +51,9 @@ struct Route {
     for (auto& queue : queues) queue = cl.clCreateCommandQueue(context, device, 0, nullptr);
   }
 
-  // Uploads, computes and downloads `chunks` chunks, round-robin on `lanes` queues. Returns the
-  // time in seconds.
-  double run(std::size_t chunks, std::size_t bytes, std::size_t lanes, cl_uint rounds,
-             std::size_t stride) {
-    if (host == nullptr) allocate(bytes, bytes + stride * chunks);
+  // Returns the time in seconds.
+  double run(const Work& work) {
+    const auto [chunks, bytes, lanes, rounds, stride] = work;
     const std::size_t items = bytes / sizeof(cl_uint);
     const auto start = std::chrono::steady_clock::now();
     cl.clSetKernelArg(kernel, 1, sizeof rounds, &rounds);
@@ -69,8 +82,8 @@ struct Route {
                                                     0, nullptr, nullptr, nullptr));
   }
 
-  runtime::Loader cl;
-  cl_device_id device;
+  runtime::Loader cl = runtime::open_loader();
+  cl_device_id device = runtime::choose_device(cl, wanted_device()).device;
   cl_context context = cl.clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
   cl_kernel kernel = nullptr;
   std::array<cl_command_queue, 3> queues{};
@@ -83,35 +96,51 @@ double median_of(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-void compare(benchmark::State& state, std::size_t chunks, std::size_t bytes, std::size_t lanes,
-             cl_uint rounds, std::size_t stride) {
-  static const process::ScratchFolder folder;
-  const runtime::Loader loader = runtime::open_loader();
-  setenv(runtime::loader_variable, loader.path.c_str(), 1);
-  setenv(runtime::trace_folder_variable, folder.path().c_str(), 1);
-  const char* wanted = std::getenv(runtime::device_variable);
-  cl_device_id device = runtime::choose_device(loader, wanted != nullptr ? wanted : "cpu").device;
-  Route bare(loader, device);
-  Route recorded(runtime::open_loader((recording::runtime_folder() / "libOpenCL.so.1").c_str()),
-                 device);
-  const auto time = [&](Route& route) { return route.run(chunks, bytes, lanes, rounds, stride); };
-  time(bare);
-  time(recorded);
+// Only the first whole pass is timed. Later ones would flatter recording, which leaves the heap in
+// better order than PoCL alone does.
+double time_here(const Work& work) {
+  Pipeline pipeline;
+  pipeline.allocate(work.bytes, work.bytes + work.stride * work.chunks);
+  Work warm_up = work;
+  warm_up.chunks = work.lanes;
+  pipeline.run(warm_up);
+  return pipeline.run(work);
+}
+
+double time_in_child(int work, const process::Environment& environment) {
+  const process::Result result = process::run(
+      {.argv = {std::filesystem::read_symlink("/proc/self/exe"), "--work", std::to_string(work)},
+       .environment = environment});
+  if (!result.succeeded()) throw Error("a run " + process::describe(result) + ": " + result.errors);
+  return std::stod(result.output);
+}
+
+void compare(benchmark::State& state, int work) {
+  const recording::Device device =
+      recording::resolve_device(model::DeviceSpec::parse(wanted_device()));
   std::vector<double> bare_times;
   std::vector<double> ratios;
   for ([[maybe_unused]] auto iteration : state) {
-    bare_times.push_back(time(bare));
-    ratios.push_back(time(recorded) / bare_times.back());
+    const process::ScratchFolder folder;
+    bare_times.push_back(time_in_child(work, recording::driver_environment()));
+    ratios.push_back(time_in_child(work, recording::recording_environment(device, folder.path())) /
+                     bare_times.back());
+    if (recording::trace_files(folder.path()).empty()) throw Error("nothing was recorded");
   }
   state.counters["bare_ms"] = 1000 * median_of(bare_times);
   state.counters["ratio"] = median_of(ratios);
 }
 
-BENCHMARK_CAPTURE(compare, small_30000, 10'000, 64, 1, 1, 0)
-    ->Iterations(31)
-    ->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(compare, pipeline_1GiB, 32, 32 << 20, 3, 1000, 32 << 20)
-    ->Iterations(61)
-    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(compare, small_30000, 0)->Iterations(31)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(compare, pipeline_1GiB, 1)->Iterations(11)->Unit(benchmark::kMillisecond);
 
 }  // namespace
+
+int main(int argc, char** argv) {
+  if (argc == 3 && std::string_view(argv[1]) == "--work") {
+    std::printf("%g\n", time_here(works.at(std::stoul(argv[2]))));
+    return 0;
+  }
+  benchmark::Initialize(&argc, argv);
+  benchmark::RunSpecifiedBenchmarks();
+}
