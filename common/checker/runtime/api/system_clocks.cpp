@@ -74,7 +74,7 @@ std::atomic<unsigned>& signal_count(const void* condition) {
   return counts[reinterpret_cast<std::uintptr_t>(condition) % counts.size()];
 }
 
-void count_signal(const void* condition) {
+[[gnu::flatten]] void count_signal(const void* condition) {
   if (shown(CLOCK_MONOTONIC)) ++signal_count(condition);
 }
 

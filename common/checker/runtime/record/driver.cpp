@@ -8,8 +8,10 @@
 namespace overlap::runtime {
 namespace {
 
-// Limits how many events are held. Collecting more often contends for the driver's locks.
-constexpr std::size_t commands_between_collections = 8192;
+// A driver reuses an event's memory only once it is released. Until then it must take new pages.
+constexpr trace::CommandId commands_between_collections = 64;
+// This limits how many events can pile up behind one that has ended without timestamps.
+constexpr trace::CommandId commands_between_status_queries = 8192;
 
 }  // namespace
 
@@ -30,7 +32,10 @@ cl_int Driver::enqueue(Lock& lock, Request& request) {
     request.host.offset = reinterpret_cast<std::uintptr_t>(submission.host);
   }
   held_.push_back({recorder_.next_command(), command.queue, submission.event});
-  if (held_.size() >= commands_between_collections) collection_due_ = true;
+  if (++enqueued_ % commands_between_collections == 0) {
+    due_ = std::max(
+        due_, enqueued_ % commands_between_status_queries == 0 ? Reading::ended : Reading::timed);
+  }
   return CL_SUCCESS;
 }
 
@@ -40,7 +45,7 @@ cl_int Driver::flush(Lock& lock, trace::QueueId /*id*/, cl_command_queue queue) 
 
 cl_int Driver::finish(Lock& lock, trace::QueueId /*id*/, cl_command_queue queue) {
   const cl_int error = unlocked(lock, [&] { return loader_.clFinish(queue); });
-  collection_due_ = true;
+  due_ = Reading::ended;
   return error;
 }
 
@@ -49,7 +54,7 @@ cl_int Driver::wait(Lock& lock, std::span<const trace::CommandId> /*ids*/,
   const cl_int error = unlocked(lock, [&] {
     return loader_.clWaitForEvents(static_cast<cl_uint>(events.size()), events.data());
   });
-  collection_due_ = true;
+  due_ = Reading::ended;
   return error;
 }
 
@@ -91,18 +96,17 @@ Backend::Poll Driver::poll(Lock& lock, EventHandle event) {
   return {status, false};
 }
 
-void Driver::collect(Lock& lock, bool past_unfinished) {
-  if (std::exchange(collecting_, true)) return;
-  collection_due_ = false;
+void Driver::settle(Lock& lock) {
+  if (due_ == Reading::nothing || std::exchange(collecting_, true)) return;
+  const Reading reading = std::exchange(due_, Reading::nothing);
   timings_.take(held_);
-  recorder_.write_encoded(unlocked(lock, [&] { return timings_.read(past_unfinished); }));
+  recorder_.write_encoded(unlocked(lock, [&] { return timings_.read(reading); }));
   collecting_ = false;
 }
 
-void Driver::settle(Lock& lock) {
-  if (collection_due_) collect(lock, false);
+void Driver::close(Lock& lock) {
+  due_ = Reading::all;
+  settle(lock);
 }
-
-void Driver::close(Lock& lock) { collect(lock, true); }
 
 }  // namespace overlap::runtime

@@ -27,14 +27,13 @@ class Driver final : public Backend {
   void close(Lock& lock) override;
 
  private:
-  void collect(Lock& lock, bool past_unfinished);
-
   const Loader& loader_;
   Recorder& recorder_;
   std::chrono::steady_clock::time_point epoch_ = std::chrono::steady_clock::now();
   std::vector<TimingReader::Held> held_;  // Since the last collection.
   TimingReader timings_{loader_};
-  bool collection_due_ = false;
+  trace::CommandId enqueued_ = 0;
+  Reading due_ = Reading::nothing;
   bool collecting_ = false;
 };
 

@@ -4,19 +4,20 @@
 
 namespace overlap::runtime {
 
-[[gnu::flatten]] bool TimingReader::try_read(const Held& held, bool past_unfinished) {
+[[gnu::flatten]] bool TimingReader::try_read(const Held& held, Reading reading) {
   const auto stamp = [&](cl_profiling_info which) {
     // An out-of-range timestamp would make the trace unreadable.
     const auto ns = query_value<cl_ulong>(loader_.clGetEventProfilingInfo, held.event, which);
     return trace::Time(ns >> 62 == 0 ? ns : 0);
   };
-  // Only a complete command has timestamps, and asking for its status takes a lock in the driver.
+  // Only a complete command has timestamps.
   trace::Time end = stamp(CL_PROFILING_COMMAND_END);
   cl_int status = CL_COMPLETE;
   if (end == trace::Time{}) {
+    if (reading == Reading::timed) return false;
     status =
         query_value<cl_int>(loader_.clGetEventInfo, held.event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-    if (status > CL_COMPLETE && !past_unfinished) return false;
+    if (status > CL_COMPLETE && reading != Reading::all) return false;
     // The command may have ended between the two queries.
     end = stamp(CL_PROFILING_COMMAND_END);
   }
@@ -32,15 +33,15 @@ namespace overlap::runtime {
   return true;
 }
 
-std::string_view TimingReader::read(bool past_unfinished) {
+std::string_view TimingReader::read(Reading reading) {
   records_.clear();
   for (auto queue = unfinished_.begin(); queue != unfinished_.end();) {
     std::deque<Held>& events = queue->second;
-    while (!events.empty() && try_read(events.front(), past_unfinished)) events.pop_front();
+    while (!events.empty() && try_read(events.front(), reading)) events.pop_front();
     queue = events.empty() ? unfinished_.erase(queue) : std::next(queue);
   }
   for (const Held& held : fresh_) {
-    if (unfinished_.contains(held.queue) || !try_read(held, past_unfinished))
+    if (unfinished_.contains(held.queue) || !try_read(held, reading))
       unfinished_[held.queue].push_back(held);
   }
   fresh_.clear();

@@ -8,6 +8,14 @@
 
 namespace overlap::runtime {
 
+/// Which events to read. Each value includes those before it.
+enum class Reading : std::uint8_t {
+  nothing,
+  timed,  ///< Those with timestamps. This needs no status query, at which a driver may flush.
+  ended,
+  all
+};
+
 /// Holds a real driver's events until their commands end, and reads their timestamps. One thread at
 /// a time may use it.
 class TimingReader {
@@ -22,12 +30,12 @@ class TimingReader {
 
   /// Takes over the references in `events`, and leaves it empty. `read` must come next.
   void take(std::vector<Held>& events) { fresh_.swap(events); }
-  /// Reads and releases each queue's events up to the first that has not ended, or else all of
-  /// them. Returns their records, which are valid until the next call.
-  std::string_view read(bool past_unfinished);
+  /// Reads and releases each queue's events, up to the first that `reading` does not include.
+  /// Returns their records, which are valid until the next call.
+  std::string_view read(Reading reading);
 
  private:
-  bool try_read(const Held& held, bool past_unfinished);
+  bool try_read(const Held& held, Reading reading);
 
   const Loader& loader_;
   std::vector<Held> fresh_;
