@@ -13,6 +13,7 @@
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 
 #include <CL/opencl.hpp>
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <charconv>
@@ -20,7 +21,10 @@
 #include <cstdio>
 #include <exception>
 #include <filesystem>
+#include <functional>
+#include <future>
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <span>

@@ -23,6 +23,9 @@ const std::map<std::string, std::string> bad_endings{
     {"whose last frame does not start with FRAME", "OTHER\n" + std::string(small_frame, 'x')}};
 
 /// What kernels/denoise.cl computes. Replaces `previous` with the result.
+#ifndef __clang__
+[[gnu::optimize("O3")]]  // Tests are compiled unoptimized, and every check waits for this loop.
+#endif
 void denoise(const std::string& frame, std::string& previous) {
   const auto* now = reinterpret_cast<const unsigned char*>(frame.data());
   auto* before = reinterpret_cast<unsigned char*>(previous.data());
