@@ -57,6 +57,7 @@ class CheckContext {
     FindingKind kind;
     Severity severity;
     Key key;
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy misreads the generated comparison with 0.
     auto operator<=>(const Fault&) const = default;
   };
   struct Entry {
