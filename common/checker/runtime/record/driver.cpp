@@ -1,6 +1,8 @@
 #include "runtime/record/driver.hpp"
 
+#include <algorithm>
 #include <memory>
+#include <thread>
 #include <utility>
 
 #include "runtime/record/activity.hpp"
@@ -12,6 +14,7 @@ namespace {
 constexpr trace::CommandId commands_between_collections = 64;
 // This limits how many events can pile up behind one that has ended without timestamps.
 constexpr trace::CommandId commands_between_status_queries = 8192;
+static_assert(commands_between_status_queries % commands_between_collections == 0);
 
 }  // namespace
 
@@ -105,6 +108,11 @@ void Driver::settle(Lock& lock) {
 }
 
 void Driver::close(Lock& lock) {
+  // Let another thread finish its collection. The wait has a limit, because the program may be
+  // exiting from a callback that the driver runs during a collection.
+  for (int waits = 0; collecting_ && waits < 1000; ++waits) {
+    unlocked(lock, [] { std::this_thread::sleep_for(std::chrono::milliseconds(1)); });
+  }
   due_ = Reading::all;
   settle(lock);
 }

@@ -11,9 +11,9 @@ namespace overlap::runtime {
 /// Which events to read. Each value includes those before it.
 enum class Reading : std::uint8_t {
   nothing,
-  timed,  ///< Those with timestamps. This needs no status query, at which a driver may flush.
-  ended,
-  all
+  timed,  ///< Those with timestamps. This avoids status queries, which make some drivers flush.
+  ended,  ///< Also those that ended without timestamps.
+  all     ///< Also those that have not ended.
 };
 
 /// Holds a real driver's events until their commands end, and reads their timestamps. One thread at
