@@ -1,6 +1,6 @@
 // What recording costs. It runs the same work bare and recorded, in turn, and `ratio` is the median
-// of recorded time over bare time. Each run has a process of its own, as a user's program does. In
-// a shared process each would inherit the other's heap, which can halve or double PoCL's time.
+// of recorded time over bare time. With `one_process`, both ways share this process. With
+// `own_processes`, each run has a process of its own, as a user's program does.
 //
 //   bench_recording --benchmark_filter=small                        on the CPU runtime
 //   OVERLAP_DEVICE=gpu bench_recording --benchmark_filter=pipeline  on a GPU
@@ -11,6 +11,7 @@
 #include <array>
 #include <chrono>
 #include <cstdio>
+#include <functional>
 
 #include "base/error.hpp"
 #include "base/process/scratch.hpp"
@@ -38,7 +39,8 @@ const char* wanted_device() {
 }
 
 struct Pipeline {
-  Pipeline() {
+  Pipeline(runtime::Loader loader, cl_device_id chosen, const Work& work)
+      : cl(std::move(loader)), device(chosen) {
     const char* source =
         "kernel void churn(global uint* x, uint rounds) {"
         "  uint v = x[get_global_id(0)];"
@@ -49,6 +51,7 @@ struct Pipeline {
     kernel = cl.clCreateKernel(program, "churn", nullptr);
     if (kernel == nullptr) std::abort();
     for (auto& queue : queues) queue = cl.clCreateCommandQueue(context, device, 0, nullptr);
+    allocate(work.bytes, work.bytes + work.stride * work.chunks);
   }
 
   // Returns the time in seconds.
@@ -82,8 +85,8 @@ struct Pipeline {
                                                     0, nullptr, nullptr, nullptr));
   }
 
-  runtime::Loader cl = runtime::open_loader();
-  cl_device_id device = runtime::choose_device(cl, wanted_device()).device;
+  runtime::Loader cl;
+  cl_device_id device;
   cl_context context = cl.clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
   cl_kernel kernel = nullptr;
   std::array<cl_command_queue, 3> queues{};
@@ -96,11 +99,43 @@ double median_of(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
+void compare(benchmark::State& state, const std::function<double()>& time_bare,
+             const std::function<double()>& time_recorded) {
+  std::vector<double> bare_times;
+  std::vector<double> ratios;
+  for ([[maybe_unused]] auto iteration : state) {
+    bare_times.push_back(time_bare());
+    ratios.push_back(time_recorded() / bare_times.back());
+  }
+  state.counters["bare_ms"] = 1000 * median_of(bare_times);
+  state.counters["ratio"] = median_of(ratios);
+}
+
+void one_process(benchmark::State& state, int index) {
+  static const process::ScratchFolder folder;
+  const Work& work = works.at(index);
+  const runtime::Loader loader = runtime::open_loader();
+  setenv(runtime::loader_variable, loader.path.c_str(), 1);
+  setenv(runtime::trace_folder_variable, folder.path().c_str(), 1);
+  cl_device_id device = runtime::choose_device(loader, wanted_device()).device;
+  Pipeline bare(loader, device, work);
+  Pipeline recorded(runtime::open_loader((recording::runtime_folder() / "libOpenCL.so.1").c_str()),
+                    device, work);
+  unsetenv(runtime::loader_variable);
+  bare.run(work);
+  recorded.run(work);
+  compare(
+      state, [&] { return bare.run(work); }, [&] { return recorded.run(work); });
+}
+
 // Only the first whole pass is timed. Later ones would flatter recording, which leaves the heap in
 // better order than PoCL alone does.
 double time_here(const Work& work) {
-  Pipeline pipeline;
-  pipeline.allocate(work.bytes, work.bytes + work.stride * work.chunks);
+  const runtime::Loader loader = runtime::open_loader();
+  // A recorded program sees the chosen device first, whatever its number on the machine.
+  const bool recorded = std::getenv(runtime::loader_variable) != nullptr;
+  Pipeline pipeline(loader, runtime::choose_device(loader, recorded ? "0" : wanted_device()).device,
+                    work);
   Work warm_up = work;
   warm_up.chunks = work.lanes;
   pipeline.run(warm_up);
@@ -115,24 +150,24 @@ double time_in_child(int work, const process::Environment& environment) {
   return std::stod(result.output);
 }
 
-void compare(benchmark::State& state, int work) {
+void own_processes(benchmark::State& state, int work) {
   const recording::Device device =
       recording::resolve_device(model::DeviceSpec::parse(wanted_device()));
-  std::vector<double> bare_times;
-  std::vector<double> ratios;
-  for ([[maybe_unused]] auto iteration : state) {
+  const auto time_recorded = [&] {
     const process::ScratchFolder folder;
-    bare_times.push_back(time_in_child(work, recording::driver_environment()));
-    ratios.push_back(time_in_child(work, recording::recording_environment(device, folder.path())) /
-                     bare_times.back());
+    const double time =
+        time_in_child(work, recording::recording_environment(device, folder.path()));
     if (recording::trace_files(folder.path()).empty()) throw Error("nothing was recorded");
-  }
-  state.counters["bare_ms"] = 1000 * median_of(bare_times);
-  state.counters["ratio"] = median_of(ratios);
+    return time;
+  };
+  compare(
+      state, [&] { return time_in_child(work, recording::driver_environment()); }, time_recorded);
 }
 
-BENCHMARK_CAPTURE(compare, small_30000, 0)->Iterations(31)->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(compare, pipeline_1GiB, 1)->Iterations(11)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(own_processes, small_30000, 0)->Iterations(31)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(own_processes, pipeline_1GiB, 1)->Iterations(11)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(one_process, small_30000, 0)->Iterations(31)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(one_process, pipeline_1GiB, 1)->Iterations(61)->Unit(benchmark::kMillisecond);
 
 }  // namespace
 
