@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -11,11 +12,11 @@ int main(int argc, char** argv) {
   const auto folder =
       std::filesystem::temp_directory_path() / ("overlap-runtime-" + std::to_string(getpid()));
   setenv(overlap::runtime::trace_folder_variable, folder.c_str(), 1);
-  // As a program with a thread for signals does, before its first call.
+  // A program can inherit such a mask. pthread_sigmask would leave this signal out.
   sigset_t faults;
   sigemptyset(&faults);
   sigaddset(&faults, SIGSEGV);
-  pthread_sigmask(SIG_BLOCK, &faults, nullptr);
+  syscall(SYS_rt_sigprocmask, SIG_BLOCK, &faults, nullptr, _NSIG / 8);
   const int status = RUN_ALL_TESTS();
   std::filesystem::remove_all(folder);
   return status;

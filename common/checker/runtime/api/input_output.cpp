@@ -10,8 +10,8 @@
 #include <climits>
 #include <cstdio>
 
+#include "runtime/api/interpose.hpp"
 #include "runtime/record/memory_table.hpp"
-#include "runtime/record/next_function.hpp"
 #include "runtime/sim/pages.hpp"
 
 namespace {
@@ -37,17 +37,6 @@ void sends(const iovec* blocks, std::size_t count) {
 void receives(void* data, std::size_t size) { report_block(data, size > 0 ? 1 : 0, Touch::write); }
 
 }  // namespace
-
-// Each has another name in C++, so that it does not clash with the inline versions of
-// _FORTIFY_SOURCE.
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and parameter lists.
-#define INTERPOSE(Result, name, parameters, arguments, report)                    \
-  extern "C" Result interposed_##name parameters __asm__(#name);                  \
-  Result interposed_##name parameters {                                           \
-    report;                                                                       \
-    return overlap::runtime::next_function<#name, Result parameters>() arguments; \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
 INTERPOSE(ssize_t, write, (int f, const void* p, size_t n), (f, p, n), sends(p, n))

@@ -119,7 +119,8 @@ void share_watchpoints(const WatchedWords& words) {
 }
 
 void adopt_watchpoints() {
-  if (packed_words[0].load(std::memory_order_relaxed) == 0 && !has_watchpoints()) return;
+  if (packed_words[0].load(std::memory_order_relaxed) == 0 && thread_watch.words == WatchedWords{})
+    return;
   if (current_activity() != Activity::program) return;
   const WatchedWords words = shared_words();
   if (words == thread_watch.words) return;
@@ -143,8 +144,6 @@ void stop_watching_in_running_threads() {
     if (!thread_watch.ignoring) set_watchpoints({});
   });
 }
-
-bool has_watchpoints() { return thread_watch.words != WatchedWords{}; }
 
 void keep_watchpoint_handler() {
   // The handler's own frames may lie on a watched word, if its function has returned.

@@ -35,9 +35,6 @@ inline auto after_waking(auto result) {
 void watch_in_running_threads();
 void stop_watching_in_running_threads();
 
-/// Whether the calling thread has any. It is safe to call in a signal handler.
-bool has_watchpoints();
-
 /// While one exists, its thread may access watched words without a report.
 class IgnoreWatchpoints {
  public:

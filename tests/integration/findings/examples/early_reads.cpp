@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/epoll.h>
 #include <sys/mman.h>
+#include <sys/select.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +12,7 @@
 #include <array>
 #include <atomic>
 #include <condition_variable>
+#include <csetjmp>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -267,6 +270,55 @@ void signal_handler_reads(Setup& s) {
   require(seen == 21 || !s.fixed);
 }
 
+// This thread keeps its watchpoint, because it waits for the other one in a system call. Its
+// handler then runs with the mask of `wait`.
+void handler_reads_during(Setup& s, void (*wait)(const sigset_t*)) {
+  static cl_int result = 0;
+  static std::atomic<cl_int> seen = 0;
+  seen = 0;
+  std::signal(SIGUSR1, [](int) { seen = result; });
+  sigset_t mask;
+  sigfillset(&mask);
+  pthread_sigmask(SIG_BLOCK, &mask, nullptr);
+  sigdelset(&mask, SIGUSR1);
+  s.downloads.enqueueReadBuffer(s.in, CL_FALSE, 0, sizeof result, &result);
+  std::thread waiter([&, reader = pthread_self()] {
+    poll(nullptr, 0, 20);
+    s.fixed ? s.downloads.finish() : s.downloads.flush();
+    pthread_kill(reader, SIGUSR1);
+  });
+  while (seen == 0) wait(&mask);
+  waiter.join();
+  s.downloads.finish();
+  require(seen == 21 || !s.fixed);
+}
+
+void handler_reads_during_a_wait(Setup& s) {
+  handler_reads_during(s, [](const sigset_t* mask) { sigsuspend(mask); });
+  handler_reads_during(s, [](const sigset_t* mask) { ppoll(nullptr, 0, nullptr, mask); });
+  handler_reads_during(
+      s, [](const sigset_t* mask) { pselect(0, nullptr, nullptr, nullptr, nullptr, mask); });
+  handler_reads_during(s, [](const sigset_t* mask) {
+    epoll_event event{};
+    epoll_pwait(epoll_create1(0), &event, 1, -1, mask);
+  });
+}
+
+// The mask is saved before there is a download, and restored during one.
+void read_with_a_restored_mask(Setup& s) {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, nullptr);
+  sigjmp_buf saved;
+  if (sigsetjmp(saved, 1) == 0) {
+    s.downloads.enqueueReadBuffer(s.in, CL_FALSE, 0, size, s.output.data());
+    siglongjmp(saved, 1);
+  }
+  if (!s.fixed) s.input[0] = s.output[count / 2];
+  s.downloads.finish();
+  s.expect(21);
+}
+
 // Another thread makes system calls that any signal would interrupt or cut short.
 void busy_thread_is_not_disturbed(Setup& s) {
   std::atomic<bool> ended = false;
@@ -376,6 +428,8 @@ const Family early_reads_family{
     {"spinning_thread_reads", "host-race", spinning_thread_reads},
     {"thread_spins_on_the_result", "host-race", thread_spins_on_the_result},
     {"signal_handler_reads", "host-race", signal_handler_reads},
+    {"handler_reads_during_a_wait", "host-race", handler_reads_during_a_wait},
+    {"read_with_a_restored_mask", "host-race", read_with_a_restored_mask},
     {"busy_thread_is_not_disturbed", "host-race", busy_thread_is_not_disturbed},
     {"interior_element_read", "host-race", interior_element_read},
     {"interior_element_on_the_stack_read", "host-race", interior_element_on_the_stack_read},
