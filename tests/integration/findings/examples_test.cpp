@@ -116,6 +116,12 @@ TEST(Unwatched, PartialPagesAreNamedWithTheirLineUnlessEveryByteWasWatched) {
       machine_allows_watchpoints());
 }
 
+TEST(Unwatched, AReadByAStringFunctionIsNamed) {
+  EXPECT_EQ(unwatched_notes(record_examples("sim", {"text_measured"})).size(), 1);
+  EXPECT_EQ(unwatched_notes(record_examples("sim", {"text_measured", "fixed"})).empty(),
+            machine_allows_watchpoints());
+}
+
 TEST(Stall, IsAWarningIfTheProgramIsStoppedInIt) {
   for (const auto& [example, words] :
        {std::pair{"polled_beside_a_heartbeat", "kernel 0 .* waits for user event 0 .* never set"},

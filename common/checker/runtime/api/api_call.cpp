@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "runtime/sim/watchpoints.hpp"
+
 namespace overlap::runtime {
 namespace {
 
@@ -152,6 +154,7 @@ cl_int ApiCall::call_back(EventHandle event, cl_int status, std::function<void(c
     if (entry != nullptr && reached <= CL_COMPLETE) entry->seen_ended = true;
     unlocked(own, [&] {
       const ActivityScope callback(Activity::program);
+      adopt_watchpoints();
       notify(reached);
     });
     if (runtime_state().simulator != nullptr) runtime_state().simulator->begin_call();

@@ -61,8 +61,9 @@ bool is_deliberate_access(const ucontext_t& context, const WatchedWords& words) 
   void* const function = _Unwind_FindEnclosingFunction(next);
   if (function == nullptr) return false;
   if (function == libc_functions.copy) return true;
-  // memcmp reads past the end of a short block, so one of its arguments must be the word.
-  return std::ranges::count(libc_functions.compare, function) > 0 &&
+  // memcmp reads past the end of a short block, so one of its arguments must be the word, and
+  // the length must not be 0.
+  return std::ranges::count(libc_functions.compare, function) > 0 && value(REG_RDX) != 0 &&
          std::ranges::any_of(words, [&](trace::ByteRange word) {
            return word.begin == value(REG_RDI) || word.begin == value(REG_RSI);
          });

@@ -33,6 +33,9 @@ constexpr const char* not_watched =
 constexpr const char* not_in_all_threads =
     "Early reads in a page that a download or a map only partly covers, by another thread, such as "
     "one that was waiting for a mutex.";
+constexpr const char* not_in_string_functions =
+    "Early reads by a function such as strlen or printf, which also loads the bytes beside its "
+    "argument. Such a load reached the memory of a download or a map.";
 
 std::vector<trace::ByteRange> unprotected_parts(const trace::Region& host) {
   std::vector<trace::ByteRange> parts;
@@ -99,8 +102,12 @@ void PartialPages::remove(trace::CommandId id) {
   const auto entry = downloads_.extract(id);
   if (!entry) return;
   // One that is no longer fully watched has its note already.
-  if (has_program_threads() && std::ranges::count(fully_watched_, id) > 0) {
-    recorder_.unwatched(not_in_all_threads, entry.mapped().site);
+  if (std::ranges::count(fully_watched_, id) > 0) {
+    const Download& download = entry.mapped();
+    if (has_program_threads()) recorder_.unwatched(not_in_all_threads, download.site);
+    if (ignored_hits() != download.earlier_ignored_hits) {
+      recorder_.unwatched(not_in_string_functions, download.site);
+    }
   }
   if (!predicted_.common(entry.mapped().host.bounds()).empty()) predicted_ = {};
   changed_ = true;

@@ -33,6 +33,7 @@ class PartialPages {
     trace::Region host;
     trace::SiteId site = trace::none;
     std::vector<trace::ByteRange> unprotected;
+    std::uint64_t earlier_ignored_hits = ignored_hits();
   };
 
   void choose_words();

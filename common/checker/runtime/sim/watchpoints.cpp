@@ -28,6 +28,7 @@ struct ThreadWatch {
 };
 thread_local constinit ThreadWatch thread_watch __attribute__((tls_model("initial-exec")));
 
+std::atomic<std::uint64_t> all_ignored_hits{0};
 std::atomic<bool> handles_watchpoints{false};
 struct sigaction previous_trap_handler {};
 
@@ -47,6 +48,7 @@ void on_watchpoint_hit(const ucontext_t& context) {
   const IgnoreWatchpoints ignore;
   const WatchedWords watched = thread_watch.words;
   if (!is_deliberate_access(context, watched)) {
+    ++all_ignored_hits;
     if (++thread_watch.ignored_hits == most_ignored_hits) set_watchpoints({});
     return;
   }
@@ -144,6 +146,8 @@ void stop_watching_in_running_threads() {
     if (!thread_watch.ignoring) set_watchpoints({});
   });
 }
+
+std::uint64_t ignored_hits() { return all_ignored_hits; }
 
 void keep_watchpoint_handler() {
   // The handler's own frames may lie on a watched word, if its function has returned.

@@ -35,6 +35,9 @@ inline auto after_waking(auto result) {
 void watch_in_running_threads();
 void stop_watching_in_running_threads();
 
+/// How many hits, on all threads, were not reported because they may have been for a neighbour.
+std::uint64_t ignored_hits();
+
 /// While one exists, its thread may access watched words without a report.
 class IgnoreWatchpoints {
  public:

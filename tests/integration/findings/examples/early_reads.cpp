@@ -132,6 +132,9 @@ void neighbours_used(Setup& s) {
     require(write(ends[1], text, 8) == 8 && read(ends[0], text, 8) == 8);
     std::memset(text, 0, copy.size());
   }
+  const volatile std::size_t nothing = 0;
+  const volatile int order = std::memcmp(record.before.end(), record.after.data(), nothing);
+  require(order == 0);
   // The program has no child, whatever the checker does.
   require(wait(nullptr) == -1);
   if (!s.fixed) s.input[0] = record.result;
@@ -176,6 +179,30 @@ void waiting_thread_reads(Setup& s) {
     changed.notify_all();
     return consumer.get();
   });
+}
+
+// The faulty callback is on the command before the download.
+void callback_reads(Setup& s) {
+  struct Result {
+    cl_int number = 0;
+    std::promise<cl_int> seen;
+  };
+  static Result result;
+  cl::Event computed;
+  cl::Event downloaded;
+  s.kernels.enqueueNDRangeKernel(s.twice, cl::NullRange, count, cl::NullRange, nullptr, &computed);
+  s.kernels.enqueueReadBuffer(s.out, CL_FALSE, 0, sizeof(cl_int), &result.number, nullptr,
+                              &downloaded);
+  (s.fixed ? downloaded : computed).setCallback(CL_COMPLETE, [](cl_event, cl_int, void*) {
+    result.seen.set_value(cl_int{result.number});
+  });
+  s.kernels.flush();
+  require(result.seen.get_future().get() == 42 || !s.fixed);
+}
+
+void text_measured(Setup& s) {
+  cl_int text = 0;
+  download_and(s, &text, 1, [&] { return strnlen(reinterpret_cast<char*>(&text), 4) < 4; });
 }
 
 // Reads a number with every signal blocked, as the C library does with its stack in `system`.
@@ -424,6 +451,8 @@ const Family early_reads_family{
     {"other_thread_waits", "host-race", other_thread_waits},
     {"new_thread_reads", "host-race", new_thread_reads},
     {"waiting_thread_reads", "host-race", waiting_thread_reads},
+    {"callback_reads", "host-race", callback_reads},
+    {"text_measured", "-", text_measured},
     {"woken_thread_reads", "host-race", woken_thread_reads},
     {"spinning_thread_reads", "host-race", spinning_thread_reads},
     {"thread_spins_on_the_result", "host-race", thread_spins_on_the_result},
