@@ -18,7 +18,14 @@ thread_local bool inside_guard __attribute__((tls_model("initial-exec"))) = fals
 HostGuard::HostGuard(Recorder& recorder) : incidents_(recorder) {
   the_guard = this;
   // A forked child has its own memory, and a thread that it did not inherit may hold the mutex.
-  pthread_atfork(nullptr, nullptr, [] { set_trap(Watcher::transfers, nullptr); });
+  pthread_atfork(nullptr, nullptr, [] {
+    set_trap(Watcher::transfers, nullptr);
+    const Lock lock(the_guard->mutex_, std::try_to_lock);
+    if (!lock) return;
+    for (const auto& [begin, claim] : the_guard->claims_) {
+      if (claim.guarded) unprotect_pages({begin, claim.end});
+    }
+  });
 }
 
 HostGuard::Claims::iterator HostGuard::first_past(std::uint64_t address) {
@@ -67,6 +74,8 @@ void HostGuard::claim_unowned(const std::shared_ptr<Transfer>& transfer, trace::
     std::memcpy(claim.copy->at(bytes.begin), pointer_to(bytes.begin), bytes.size());
   } else if (!transfer->quiet) {
     if (claim.copy) fill_with_poison(bytes);
+    // If the array's function returns, the stack grows into the protected pages.
+    if (!whole_pages(bytes).empty() && is_on_this_stack(bytes.begin)) use_signal_stack();
     claim.guarded = protect_pages(bytes);
   }
   claims_.emplace(bytes.begin, std::move(claim));

@@ -12,21 +12,6 @@ constexpr trace::ByteRange all_memory{0, UINT64_MAX};
 HostPointers* the_host_pointers = nullptr;
 thread_local bool inside_host_pointers __attribute__((tls_model("initial-exec"))) = false;
 
-// A function may return without releasing its buffer, and a signal needs a stack to run on.
-bool is_on_this_stack(std::uint64_t address) {
-  thread_local const trace::ByteRange stack = [] {
-    pthread_attr_t attributes;
-    if (pthread_getattr_np(pthread_self(), &attributes) != 0) return all_memory;
-    void* lowest = nullptr;
-    std::size_t size = 0;
-    pthread_attr_getstack(&attributes, &lowest, &size);
-    pthread_attr_destroy(&attributes);
-    const auto begin = reinterpret_cast<std::uintptr_t>(lowest);
-    return trace::ByteRange{begin, begin + size};
-  }();
-  return stack.begin <= address && address < stack.end;
-}
-
 }  // namespace
 
 HostPointers::HostPointers(Recorder& recorder, HostGuard& guard)
@@ -43,6 +28,7 @@ trace::ByteRange HostPointers::Buffer::differences(trace::ByteRange bytes) const
 
 void HostPointers::add(const Storage& storage, std::shared_ptr<GuardedPages> pages) {
   const std::uint64_t host = address_of(storage.host_ptr);
+  // A function may return without releasing its buffer, and its callers then reuse the stack.
   buffers_[storage.id] = {.host = host,
                           .pages = std::move(pages),
                           .site = storage.buffer.site,

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -10,7 +11,11 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <memory>
+#include <tuple>
 #include <utility>
+
+#include "runtime/record/next_function.hpp"
 
 namespace overlap::runtime {
 namespace {
@@ -19,6 +24,32 @@ std::array<std::atomic<Trap>, static_cast<std::size_t>(Watcher::last) + 1> host_
 std::atomic<const KernelTrap*> kernel_trap{nullptr};
 struct sigaction previous_handler {};
 std::atomic<std::uint64_t> kernels_run{0};
+// It stays 0 unless it is needed, because the program's own signal stacks may be too small.
+std::atomic<int> signal_stack_flag{0};
+
+class SignalStack {
+ public:
+  SignalStack() {
+    stack_t stack{};
+    sigaltstack(nullptr, &stack);
+    if (stack.ss_size >= least_size) return;
+    memory_ = std::make_unique_for_overwrite<char[]>(size);
+    stack = {.ss_sp = memory_.get(), .ss_size = size};
+    sigaltstack(&stack, nullptr);
+  }
+  SignalStack(const SignalStack&) = delete;
+  SignalStack& operator=(const SignalStack&) = delete;
+  ~SignalStack() {
+    const stack_t none{.ss_flags = SS_DISABLE};
+    // That fails if a handler is ending the program, and is still using the stack.
+    if (memory_ && sigaltstack(&none, nullptr) != 0) std::ignore = memory_.release();
+  }
+
+ private:
+  static constexpr std::size_t least_size = 32 << 10;
+  static constexpr std::size_t size = 256 << 10;
+  std::unique_ptr<char[]> memory_;  // Null if the thread had a large enough stack already.
+};
 
 bool is_write([[maybe_unused]] std::uint64_t address, [[maybe_unused]] const void* context) {
 #ifdef __x86_64__
@@ -35,7 +66,7 @@ bool is_write([[maybe_unused]] std::uint64_t address, [[maybe_unused]] const voi
 bool is_trapped(std::uint64_t address, const void* context) {
   const KernelTrap* kernel = kernel_trap;
   const bool written = is_write(address, context);
-  return (kernel != nullptr && (*kernel)(address, written)) ||
+  return (kernel != nullptr && (*kernel)(address, written)) || report_dead_frame(context) ||
          report_touch({address, address + 1}, written ? Touch::write : Touch::read);
 }
 
@@ -66,7 +97,7 @@ void put_handler_first(int signal, void (*handler)(int, siginfo_t*, void*), int 
                        struct sigaction& previous) {
   struct sigaction action {};
   action.sa_sigaction = handler;
-  action.sa_flags = SA_SIGINFO | flags;
+  action.sa_flags = SA_SIGINFO | signal_stack_flag | flags;
   struct sigaction replaced {};
   sigaction(signal, &action, &replaced);
   if (replaced.sa_sigaction != handler) previous = replaced;
@@ -96,6 +127,35 @@ void unblock_signal(int signal) {
   sigemptyset(&signals);
   sigaddset(&signals, signal);
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+}
+
+bool is_on_this_stack(std::uint64_t address) {
+  thread_local const trace::ByteRange stack = [] {
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+      return trace::ByteRange{0, UINT64_MAX};
+    void* lowest = nullptr;
+    std::size_t size = 0;
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+    const auto begin = reinterpret_cast<std::uintptr_t>(lowest);
+    return trace::ByteRange{begin, begin + size};
+  }();
+  return stack.begin <= address && address < stack.end;
+}
+
+void use_signal_stack() {
+  thread_local const SignalStack stack;
+  signal_stack_flag = SA_ONSTACK;
+}
+
+bool report_dead_frame([[maybe_unused]] const void* context) {
+#ifdef __x86_64__
+  const std::uint64_t top = static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_RSP];
+  return report_touch({top - 1, top}, Touch::free);
+#else
+  return false;
+#endif
 }
 
 std::uint64_t page_floor(std::uint64_t address) { return address - address % getpagesize(); }
@@ -181,14 +241,17 @@ namespace {
 
 std::atomic<void (*)(void*)> next_free{nullptr};
 
+void report_freed(void* block) {
+  if (block == nullptr || !overlap::runtime::any_trap_is_set()) return;
+  const auto address = reinterpret_cast<std::uintptr_t>(block);
+  overlap::runtime::report_touch({address, address + malloc_usable_size(block)},
+                                 overlap::runtime::Touch::free);
+}
+
 [[gnu::noinline]] void free_with_care(void* block) {
   thread_local bool looking_up __attribute__((tls_model("initial-exec"))) = false;
   if (block == nullptr) return;
-  if (overlap::runtime::any_trap_is_set()) {
-    const auto address = reinterpret_cast<std::uintptr_t>(block);
-    overlap::runtime::report_touch({address, address + malloc_usable_size(block)},
-                                   overlap::runtime::Touch::free);
-  }
+  report_freed(block);
   if (next_free == nullptr) {
     if (std::exchange(looking_up, true)) return;  // dlsym may free its last message.
     next_free = reinterpret_cast<void (*)(void*)>(dlsym(RTLD_NEXT, "free"));
@@ -203,5 +266,11 @@ extern "C" void free(void* block) noexcept {
   const auto next = next_free.load(std::memory_order_relaxed);
   const bool watched = overlap::runtime::any_trap_is_set();
   (next != nullptr && !watched ? next : free_with_care)(block);
+}
+
+// It copies with the allocator's lock held, so a trap that allocates would deadlock there.
+extern "C" void* realloc(void* block, std::size_t size) noexcept {
+  report_freed(block);
+  return overlap::runtime::next_function<"realloc", void*(void*, std::size_t)>()(block, size);
 }
 #endif

@@ -41,6 +41,13 @@ void unblock_signal(int signal);
 void put_handler_first(int signal, void (*handler)(int, siginfo_t*, void*), int flags,
                        struct sigaction& previous);
 
+bool is_on_this_stack(std::uint64_t address);
+/// Gives the calling thread a separate stack for the handlers that are installed from now on.
+void use_signal_stack();
+/// From a handler: if the stack has grown into watched memory, the function that owned that memory
+/// has returned, so it is reported as freed. Returns whether it was.
+bool report_dead_frame(const void* context);
+
 std::uint64_t page_floor(std::uint64_t address);
 std::uint64_t page_ceiling(std::uint64_t address);
 /// The pages that lie wholly in `bytes`.

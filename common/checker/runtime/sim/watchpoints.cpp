@@ -47,6 +47,7 @@ WatchedWords shared_words() {
 void on_watchpoint_hit(const ucontext_t& context) {
   const IgnoreWatchpoints ignore;
   const WatchedWords watched = thread_watch.words;
+  report_dead_frame(&context);
   if (!is_deliberate_access(context, watched)) {
     ++all_ignored_hits;
     if (++thread_watch.ignored_hits == most_ignored_hits) set_watchpoints({});

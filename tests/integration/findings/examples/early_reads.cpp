@@ -9,12 +9,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <condition_variable>
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <future>
@@ -427,6 +429,41 @@ void scout_is_no_child(Setup& s) {
   std::signal(SIGCHLD, SIG_DFL);
 }
 
+// Both blocks are large enough to have protected pages, and the second keeps the first from
+// growing.
+void destination_reallocated(Setup& s) {
+  constexpr std::size_t bytes = size / 4;
+  void* results = std::malloc(bytes);
+  void* const neighbour = std::malloc(bytes);
+  s.downloads.enqueueReadBuffer(s.in, CL_FALSE, 0, bytes, results);
+  if (s.fixed) s.downloads.finish();
+  void* const larger = std::realloc(results, size);
+  s.downloads.finish();
+  std::free(larger);
+  std::free(neighbour);
+}
+
+void destination_goes_out_of_scope(Setup& s) {
+  [&] {
+    std::array<cl_int, count> results{};
+    s.downloads.enqueueReadBuffer(s.in, CL_FALSE, 0, size, results.data());
+    if (s.fixed) s.downloads.finish();
+  }();
+  s.downloads.finish();
+}
+
+// A child has its own copy of the memory, which no command owns.
+void child_reuses_destination(Setup& s) {
+  s.downloads.enqueueReadBuffer(s.in, CL_FALSE, 0, size, s.output.data());
+  const pid_t child = fork();
+  if (child == 0 || !s.fixed) std::ranges::fill(s.output, 1);
+  if (child == 0) _exit(0);
+  int status = 1;
+  require(waitpid(child, &status, 0) == child && status == 0);
+  s.downloads.finish();
+  s.expect(21);
+}
+
 void never_awaited(Setup& s) {
   static cl_int result = 0;
   const cl::CommandQueue queue(s.context, s.device);
@@ -469,6 +506,9 @@ const Family early_reads_family{
     {"pipe_read_once", "host-race", pipe_read_once},
     {"shared_memory_changed_once", "host-race", shared_memory_changed_once},
     {"scout_is_no_child", "host-race", scout_is_no_child},
+    {"destination_reallocated", "host-race", destination_reallocated},
+    {"destination_goes_out_of_scope", "host-race", destination_goes_out_of_scope},
+    {"child_reuses_destination", "host-race", child_reuses_destination},
     {"never_awaited", "host-race", never_awaited}};
 
 }  // namespace
