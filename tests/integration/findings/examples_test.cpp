@@ -122,6 +122,10 @@ TEST(Unwatched, AReadByAStringFunctionIsNamed) {
             machine_allows_watchpoints());
 }
 
+TEST(Exit, FromASignalHandlerDuringACallDoesNotHang) {
+  EXPECT_FALSE(record_examples("sim", {"handler_exits"}).commands.empty());
+}
+
 TEST(Stall, IsAWarningIfTheProgramIsStoppedInIt) {
   for (const auto& [example, words] :
        {std::pair{"polled_beside_a_heartbeat", "kernel 0 .* waits for user event 0 .* never set"},

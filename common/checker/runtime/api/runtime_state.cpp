@@ -43,11 +43,22 @@ std::filesystem::path trace_path() {
   return folder / (name + ".trace");
 }
 
+// The result owns nothing if this process does not record, or if the lock cannot be taken: a signal
+// handler may call exit while its thread is in an OpenCL call and holds the lock.
+Lock lock_at_exit() {
+  if (recording_process != getpid()) return {};
+  std::mutex& mutex = runtime_state().recorder.mutex();
+  if (current_activity() == Activity::program) return Lock(mutex);
+  Lock lock(mutex, std::defer_lock);
+  for (int tries = 0; tries < 200 && !lock.try_lock(); ++tries) usleep(1000);
+  return lock;
+}
+
 // After the program's own destructors, which may still release events.
 __attribute__((destructor)) void end_trace() {
-  if (recording_process != getpid()) return;
+  Lock lock = lock_at_exit();
+  if (!lock) return;
   RuntimeState& state = runtime_state();
-  Lock lock(state.recorder.mutex());
   if (state.simulator != nullptr) state.simulator->close(lock);
   state.recorder.write(trace::Tag::ended);
 }
@@ -103,9 +114,7 @@ RuntimeState& runtime_state() {
 
 void collect_at_exit() {
   std::atexit([] {
-    if (recording_process != getpid()) return;
-    Lock lock(runtime_state().recorder.mutex());
-    runtime_state().backend->close(lock);
+    if (Lock lock = lock_at_exit()) runtime_state().backend->close(lock);
   });
 }
 

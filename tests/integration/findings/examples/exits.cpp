@@ -1,4 +1,8 @@
+#include <unistd.h>
+
 #include <array>
+#include <csignal>
+#include <cstdlib>
 
 #include "setup.hpp"
 
@@ -31,7 +35,19 @@ void uploads_one_round_ahead(Setup& s) {
   }
 }
 
+// Nearly all of the time is spent in OpenCL calls, so that is where the handler runs.
+void handler_exits(Setup& s) {
+  Numbers numbers(64 * count);
+  const cl::Buffer large(s.context, CL_MEM_READ_WRITE, 64 * size);
+  s.uploads.enqueueWriteBuffer(large, CL_TRUE, 0, 64 * size, numbers.data());
+  // NOLINTNEXTLINE(bugprone-signal-handler): it is not safe, but many programs do it.
+  std::signal(SIGALRM, [](int) { std::exit(0); });
+  ualarm(100'000, 0);
+  for (;;) s.uploads.enqueueWriteBuffer(large, CL_TRUE, 0, 64 * size, numbers.data());
+}
+
 const Family exits_family{
+    {"handler_exits", "-", handler_exits},
     {"queue_only_released", "unfinished", queue_only_released, queue_finished},
     {"uploads_one_round_ahead", "unfinished", uploads_one_round_ahead}};
 
