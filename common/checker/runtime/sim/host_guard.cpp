@@ -120,7 +120,11 @@ bool HostGuard::leave(const Transfer& transfer, Claims::value_type& entry) {
   Claim& claim = entry.second;
   if (transfer.fills_host) {
     if (open_and_check(entry) == Found::gone || !transfer.ran || !claim.copy) return false;
-    std::memcpy(pointer_to(entry.first), claim.copy->at(entry.first), claim.end - entry.first);
+    char* const to = pointer_to(entry.first);
+    const char* const from = claim.copy->at(entry.first);
+    const std::size_t size = claim.end - entry.first;
+    // The memory of a CL_MEM_USE_HOST_PTR buffer that no command changes may be read-only.
+    if (std::memcmp(to, from, size) != 0) std::memcpy(to, from, size);
   } else if (!claim.unfilled() && open_and_check(entry) != Found::intact) {
     return false;
   }

@@ -117,7 +117,19 @@ void staging_mapped_for_reading(Setup& s) {
   s.expect(21);
 }
 
+void constant_table_mapped(Setup& s) {
+  static constexpr std::array<cl_int, count> table{4};
+  const cl::Buffer from(s.context, CL_MEM_USE_HOST_PTR | CL_MEM_READ_ONLY, size,
+                        const_cast<cl_int*>(table.data()));
+  s.kernels.enqueueNDRangeKernel(s.kernel("twice", from, s.out), cl::NullRange, count);
+  void* view = s.kernels.enqueueMapBuffer(from, CL_TRUE, CL_MAP_READ, 0, size);
+  if (!s.fixed) s.kernels.enqueueCopyBuffer(s.in, from, 0, 0, size);
+  s.kernels.enqueueUnmapMemObject(from, view);
+  s.kernels.finish();
+}
+
 const Family host_pointers_family{
+    {"constant_table_mapped", "mapped-access", constant_table_mapped},
     {"one_array_two_buffers", "aliased-buffers", one_array_two_buffers, one_array_one_buffer},
     {"aliases_read", "aliased-buffers", aliases_read},
     {"old_alias_kept", "aliased-buffers", old_alias_kept},
