@@ -1,5 +1,7 @@
 #include "runtime/sim/guarded_pages.hpp"
 
+#include <sys/resource.h>
+
 #include "runtime/sim/pages.hpp"
 
 namespace overlap::runtime {
@@ -15,12 +17,19 @@ constexpr int most_guarded = 4096;
 
 std::atomic<int> buffers_alive{0};
 
+// Under `ulimit -v`, most of the address space must be left to the program.
+bool has_room_for(std::uint64_t total) {
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  return buffers_alive < most_guarded && total <= limit.rlim_cur / 4 / (buffers_alive + 1);
+}
+
 }  // namespace
 
 std::shared_ptr<GuardedPages> GuardedPages::make(std::uint64_t size) {
   const std::uint64_t pages = page_ceiling(size);
   const std::uint64_t total = guard_before + pages + least_guard_after + sizes_after * pages;
-  const bool guarded = buffers_alive < most_guarded && pages >= size && total / sizes_after > pages;
+  const bool guarded = has_room_for(total) && pages >= size && total / sizes_after > pages;
   if (const std::uint64_t base = guarded ? map_pages(total, false) : 0) {
     const trace::ByteRange bytes{base + guard_before, base + guard_before + size};
     if (unprotect_pages(bytes)) {
