@@ -207,6 +207,9 @@ cl_int Executor::prepare(trace::CommandId id, Request& request) {
     return CL_OUT_OF_HOST_MEMORY;
   }
   if (map) {
+    if (pending.transfer) {
+      pending.transfer->maps_host_pointer = buffers_[command.accesses.front().buffer].host_ptr != 0;
+    }
     request.driver_pointer = pending.mapped;
     request.submission.host = pointer_to(request.host.offset);
   }

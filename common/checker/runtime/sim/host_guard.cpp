@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/sim/memory_areas.hpp"
+
 namespace overlap::runtime {
 namespace {
 
@@ -47,6 +49,8 @@ void HostGuard::claim(const std::shared_ptr<Transfer>& transfer,
   const InsideWatcher inside(mutex_, inside_guard);
   set_trap(Watcher::transfers, trap);
   if (first) first();
+  // A buffer over a constant table or a read-only file has nothing new to deliver.
+  if (transfer->maps_host_pointer && is_read_only(transfer->host.offset)) return;
   for (std::uint64_t i = 0; i < transfer->host.runs(); ++i) {
     claim_run(transfer, transfer->host.run(i));
   }
@@ -120,11 +124,7 @@ bool HostGuard::leave(const Transfer& transfer, Claims::value_type& entry) {
   Claim& claim = entry.second;
   if (transfer.fills_host) {
     if (open_and_check(entry) == Found::gone || !transfer.ran || !claim.copy) return false;
-    char* const to = pointer_to(entry.first);
-    const char* const from = claim.copy->at(entry.first);
-    const std::size_t size = claim.end - entry.first;
-    // The memory of a CL_MEM_USE_HOST_PTR buffer that no command changes may be read-only.
-    if (std::memcmp(to, from, size) != 0) std::memcpy(to, from, size);
+    std::memcpy(pointer_to(entry.first), claim.copy->at(entry.first), claim.end - entry.first);
   } else if (!claim.unfilled() && open_and_check(entry) != Found::intact) {
     return false;
   }

@@ -29,6 +29,7 @@ MemoryArea parse_area(std::string_view line) {
   const char* const end = line.data() + line.size();
   const char* const dash = std::from_chars(line.data(), end, area.bytes.begin, 16).ptr;
   const char* const mode = std::from_chars(dash + 1, end, area.bytes.end, 16).ptr + 1;
+  area.readable = mode[0] == 'r';
   area.writable = mode[1] == 'w';
   area.shared = mode[3] == 's';
   return area;
@@ -58,6 +59,18 @@ bool for_each_memory_area(const std::function<void(const MemoryArea&)>& visit) {
   }
   syscall(SYS_close, file);
   return count == 0;
+}
+
+bool is_read_only(std::uint64_t address) {
+  // This succeeds only for a writable page, and is much faster than listing the areas.
+  if (madvise(pointer_to(page_floor(address)), 1, populate_write) == 0) return false;
+  bool found = false;
+  for_each_memory_area([&](const MemoryArea& area) {
+    if (area.bytes.begin <= address && address < area.bytes.end) {
+      found = area.readable && !area.writable;
+    }
+  });
+  return found;
 }
 
 std::uint64_t private_memory_in_use() {

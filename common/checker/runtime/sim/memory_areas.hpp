@@ -9,6 +9,7 @@ namespace overlap::runtime {
 
 struct MemoryArea {
   trace::ByteRange bytes;
+  bool readable = false;
   bool writable = false;
   bool shared = false;
 };
@@ -16,6 +17,8 @@ struct MemoryArea {
 /// Returns whether it could list them all. It allocates nothing, so a forked copy of one thread may
 /// call it.
 bool for_each_memory_area(const std::function<void(const MemoryArea&)>& visit);
+/// False for a page that the simulator has protected.
+bool is_read_only(std::uint64_t address);
 
 /// The bytes of private memory that are in use. The time of a fork is proportional to it.
 std::uint64_t private_memory_in_use();

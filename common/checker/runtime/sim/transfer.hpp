@@ -35,6 +35,7 @@ struct Transfer {
   bool quiet = false;       ///< The host's bytes are neither poisoned nor checked.
   bool shares_map = false;  ///< A map whose bytes the host may be reading through another.
   bool read_map = false;    ///< Stands for a map that has ended and is open only for reading.
+  bool maps_host_pointer = false;  ///< A map of a CL_MEM_USE_HOST_PTR buffer.
   bool reported = false;
   bool ran = false;
   /// What the CPU runtime reads or writes. Null for a map that fetches nothing, and once it is

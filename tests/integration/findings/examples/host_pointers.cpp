@@ -125,6 +125,8 @@ void constant_table_mapped(Setup& s) {
   void* view = s.kernels.enqueueMapBuffer(from, CL_TRUE, CL_MAP_READ, 0, size);
   if (!s.fixed) s.kernels.enqueueCopyBuffer(s.in, from, 0, 0, size);
   s.kernels.enqueueUnmapMemObject(from, view);
+  view = s.kernels.enqueueMapBuffer(from, CL_FALSE, CL_MAP_READ, 0, size);
+  s.kernels.enqueueUnmapMemObject(from, view);
   s.kernels.finish();
 }
 
