@@ -146,7 +146,9 @@ void HostGuard::release(const Transfer& transfer) {
       claim = stays ? std::next(claim) : claims_.erase(claim);
     }
   }
-  if (claims_.empty()) set_trap(Watcher::transfers, nullptr);
+  if (!claims_.empty()) return;
+  set_trap(Watcher::transfers, nullptr);
+  stop_using_signal_stacks();
 }
 
 bool HostGuard::owns_any(trace::ByteRange bytes) {

@@ -24,7 +24,7 @@ std::array<std::atomic<Trap>, static_cast<std::size_t>(Watcher::last) + 1> host_
 std::atomic<const KernelTrap*> kernel_trap{nullptr};
 struct sigaction previous_handler {};
 std::atomic<std::uint64_t> kernels_run{0};
-// It stays 0 unless it is needed, because the program's own signal stacks may be too small.
+// SA_ONSTACK only while it is needed, because the signal stacks of other threads may be too small.
 std::atomic<int> signal_stack_flag{0};
 
 class SignalStack {
@@ -148,6 +148,8 @@ void use_signal_stack() {
   thread_local const SignalStack stack;
   signal_stack_flag = SA_ONSTACK;
 }
+
+void stop_using_signal_stacks() { signal_stack_flag = 0; }
 
 bool report_dead_frame([[maybe_unused]] const void* context) {
 #ifdef __x86_64__

@@ -44,6 +44,7 @@ void put_handler_first(int signal, void (*handler)(int, siginfo_t*, void*), int 
 bool is_on_this_stack(std::uint64_t address);
 /// Gives the calling thread a separate stack for the handlers that are installed from now on.
 void use_signal_stack();
+void stop_using_signal_stacks();
 /// From a handler: if the stack has grown into watched memory, the function that owned that memory
 /// has returned, so it is reported as freed. Returns whether it was.
 bool report_dead_frame(const void* context);

@@ -452,6 +452,21 @@ void destination_goes_out_of_scope(Setup& s) {
   s.downloads.finish();
 }
 
+// Rust gives each thread a signal stack of this size, which is too small for reporting a finding.
+void read_with_a_small_signal_stack(Setup& s) {
+  std::array<cl_int, count> local{};
+  s.downloads.enqueueReadBuffer(s.in, CL_FALSE, 0, size, local.data());
+  s.downloads.finish();
+  std::thread([&] {
+    constexpr std::size_t bytes = 8 << 10;
+    void* const pages = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const stack_t stack{.ss_sp = static_cast<char*>(pages) + size / 2, .ss_size = bytes};
+    mprotect(stack.ss_sp, bytes, PROT_READ | PROT_WRITE);
+    sigaltstack(&stack, nullptr);
+    download_and(s, s.output.data(), count, [&] { return s.output[count / 2] == 21; });
+  }).join();
+}
+
 // A child has its own copy of the memory, which no command owns.
 void child_reuses_destination(Setup& s) {
   s.downloads.enqueueReadBuffer(s.in, CL_FALSE, 0, size, s.output.data());
@@ -508,6 +523,7 @@ const Family early_reads_family{
     {"scout_is_no_child", "host-race", scout_is_no_child},
     {"destination_reallocated", "host-race", destination_reallocated},
     {"destination_goes_out_of_scope", "host-race", destination_goes_out_of_scope},
+    {"read_with_a_small_signal_stack", "host-race", read_with_a_small_signal_stack},
     {"child_reuses_destination", "host-race", child_reuses_destination},
     {"never_awaited", "host-race", never_awaited}};
 
