@@ -36,6 +36,11 @@ void sends(const iovec* blocks, std::size_t count) {
 // Input may stop short of the room that it is given, so only its first byte is certain.
 void receives(void* data, std::size_t size) { report_block(data, size > 0 ? 1 : 0, Touch::write); }
 
+void receives_blocks(const iovec* blocks, std::size_t count) {
+  if (blocks == nullptr || count == 0 || count > IOV_MAX) return;
+  receives(blocks->iov_base, blocks->iov_len);
+}
+
 }  // namespace
 
 // clang-format off
@@ -55,7 +60,14 @@ INTERPOSE(size_t, fwrite_unlocked, (const void* p, size_t size, size_t n, FILE* 
 INTERPOSE(ssize_t, read, (int f, void* p, size_t n), (f, p, n), receives(p, n))
 INTERPOSE(ssize_t, pread, (int f, void* p, size_t n, off_t at), (f, p, n, at), receives(p, n))
 INTERPOSE(ssize_t, pread64, (int f, void* p, size_t n, off64_t at), (f, p, n, at), receives(p, n))
+INTERPOSE(ssize_t, readv, (int f, const iovec* v, int n), (f, v, n), receives_blocks(v, n))
+INTERPOSE(ssize_t, preadv, (int f, const iovec* v, int n, off_t at), (f, v, n, at), receives_blocks(v, n))
+INTERPOSE(ssize_t, preadv64, (int f, const iovec* v, int n, off64_t at), (f, v, n, at), receives_blocks(v, n))
+INTERPOSE(ssize_t, recvmsg, (int f, msghdr* m, int flags), (f, m, flags),
+          if (m != nullptr) receives_blocks(m->msg_iov, m->msg_iovlen))
 INTERPOSE(ssize_t, recv, (int f, void* p, size_t n, int flags), (f, p, n, flags), receives(p, n))
+INTERPOSE(ssize_t, recvfrom, (int f, void* p, size_t n, int flags, sockaddr* from, socklen_t* length),
+          (f, p, n, flags, from, length), receives(p, n))
 INTERPOSE(size_t, fread, (void* p, size_t size, size_t n, FILE* f), (p, size, n, f), receives(p, size * n))
 INTERPOSE(ssize_t, __read_chk, (int f, void* p, size_t n, size_t room), (f, p, n, room), receives(p, n))
 INTERPOSE(size_t, __fread_chk, (void* p, size_t room, size_t size, size_t n, FILE* f), (p, room, size, n, f),

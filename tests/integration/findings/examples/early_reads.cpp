@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <sys/select.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -100,6 +101,13 @@ void one_number_saved_with_write(Setup& s) {
 void file_read_into_destination(Setup& s) {
   const int file = open("/dev/zero", O_RDONLY);
   download_and(s, s.output.data(), count, [&] { return read(file, &s.output[count / 2], 4) == 4; });
+  close(file);
+}
+
+void file_read_into_blocks(Setup& s) {
+  const int file = open("/dev/zero", O_RDONLY);
+  const iovec block{&s.output[count / 2], 4};
+  download_and(s, s.output.data(), count, [&] { return readv(file, &block, 1) == 4; });
   close(file);
 }
 
@@ -498,6 +506,7 @@ const Family early_reads_family{
     {"saved_with_a_stream", "host-race", saved_with_a_stream},
     {"one_number_saved_with_write", "host-race", one_number_saved_with_write},
     {"file_read_into_destination", "host-race", file_read_into_destination},
+    {"file_read_into_blocks", "host-race", file_read_into_blocks},
     {"next_chunk_read", "host-race", next_chunk_read},
     {"neighbours_used", "host-race", neighbours_used},
     {"other_thread_waits", "host-race", other_thread_waits},
