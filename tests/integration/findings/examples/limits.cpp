@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "setup.hpp"
@@ -12,16 +13,17 @@ namespace {
 
 // The guard pages of all the small buffers would leave no room for the program's own memory.
 void address_space_limited(Setup& s) {
-  constexpr std::size_t room = std::size_t{2} << 30;
   s.kernels.enqueueNDRangeKernel(s.kernel("negate", s.in, s.out), cl::NullRange,
                                  s.fixed ? count : count + 1);
   s.kernels.finish();
   rlim_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages;
+  // The CPU runtime's threads take more address space on a machine with more cores.
+  const rlim_t room = std::max(pages * getpagesize(), rlim_t{2} << 30);
   const rlim_t most = pages * getpagesize() + room;
   const rlimit limit{most, most};
   setrlimit(RLIMIT_AS, &limit);
-  std::vector<cl::Buffer> buffers(64);
+  std::vector<cl::Buffer> buffers(room / (32 << 20));
   for (cl::Buffer& buffer : buffers) buffer = cl::Buffer(s.context, CL_MEM_READ_WRITE, size);
   std::vector<char>().reserve(room / 16);
 }
