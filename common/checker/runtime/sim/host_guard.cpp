@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 #include "runtime/sim/memory_areas.hpp"
@@ -105,8 +106,9 @@ HostGuard::Found HostGuard::open_and_check(Claims::value_type& entry) {
   Claim& claim = entry.second;
   const trace::ByteRange bytes{entry.first, claim.end};
   Transfer& reported_owner = claim.reported_owner();
-  if (!is_mapped(bytes)) {
-    report(reported_owner, trace::IncidentKind::host_freed, bytes);
+  if (claim.out_of_scope || !is_mapped(bytes)) {
+    const trace::SiteId site = claim.out_of_scope ? incidents_.present_site() : trace::none;
+    report(reported_owner, trace::IncidentKind::host_freed, bytes, site);
     return Found::gone;
   }
   if (std::exchange(claim.guarded, false)) unprotect_pages(bytes);
@@ -136,6 +138,7 @@ bool HostGuard::leave(const Transfer& transfer, Claims::value_type& entry) {
 }
 
 void HostGuard::release(const Transfer& transfer) {
+  note_stack_use(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
   const InsideWatcher inside(mutex_, inside_guard);
   const auto is_it = [&](const auto& owner) { return owner.get() == &transfer; };
   for (std::uint64_t i = 0; i < transfer.host.runs(); ++i) {
@@ -157,15 +160,18 @@ bool HostGuard::owns_any(trace::ByteRange bytes) {
   return claim != claims_.end() && claim->first < bytes.end;
 }
 
-void HostGuard::report(Transfer& transfer, trace::IncidentKind kind, trace::ByteRange bytes) {
+void HostGuard::report(Transfer& transfer, trace::IncidentKind kind, trace::ByteRange bytes,
+                       trace::SiteId site) {
   if (std::exchange(transfer.reported, true)) return;
   if (transfer.read_map) {
     if (kind != trace::IncidentKind::host_changed) return;
     kind = trace::IncidentKind::read_map_written;
   }
   const std::uint64_t base = transfer.host.offset;
-  incidents_.add(
-      {.kind = kind, .command = transfer.id, .bytes = {bytes.begin - base, bytes.end - base}});
+  incidents_.add({.kind = kind,
+                  .site = site,
+                  .command = transfer.id,
+                  .bytes = {bytes.begin - base, bytes.end - base}});
 }
 
 void HostGuard::record_incidents() {
@@ -174,7 +180,21 @@ void HostGuard::record_incidents() {
 }
 
 bool HostGuard::trap(trace::ByteRange bytes, Touch touch) {
+  if (touch == Touch::stack_use) return the_guard->note_stack_use(bytes.begin);
   return !inside_guard && the_guard->caught(bytes, touch == Touch::free);
+}
+
+// A stack that grows into a claim shows that a local array's function has returned. The thread may
+// be inside malloc, so the report, which allocates, is left to `open_and_check`. Returns whether
+// the claim was protected.
+bool HostGuard::note_stack_use(std::uint64_t address) {
+  std::optional<InsideWatcher> inside;  // The guard's own frames may be what reached the claim.
+  if (!inside_guard) inside.emplace(mutex_, inside_guard);
+  const auto found = first_past(address);
+  if (found == claims_.end() || found->first > address) return false;
+  Claim& claim = found->second;
+  claim.out_of_scope = true;
+  return std::exchange(claim.guarded, false) && unprotect_pages({found->first, claim.end});
 }
 
 bool HostGuard::caught(trace::ByteRange bytes, bool freed) {
@@ -184,7 +204,7 @@ bool HostGuard::caught(trace::ByteRange bytes, bool freed) {
   for (auto claim = first_past(bytes.begin); claim != claims_.end() && claim->first < bytes.end;) {
     Transfer& owner = claim->second.reported_owner();
     // The host may read a source, and a change to it is found by comparing.
-    if (freed || (claim->second.unfilled() && !owner.quiet)) {
+    if (freed || (claim->second.unfilled() && !owner.quiet && !claim->second.out_of_scope)) {
       ours = true;
       const trace::ByteRange owned{claim->first, claim->second.end};
       if (std::exchange(claim->second.guarded, false)) unprotect_pages(owned);

@@ -32,6 +32,7 @@ class HostGuard {
     // The download, or the maps, that are to fill them, and then the uploads that read them.
     std::vector<std::shared_ptr<Transfer>> owners;
     bool guarded = false;
+    bool out_of_scope = false;  // The bytes were in a local array whose function has returned.
 
     [[nodiscard]] bool unfilled() const { return owners.front()->fills_host; }
     /// The transfer that an incident on these bytes names.
@@ -44,6 +45,7 @@ class HostGuard {
 
   static bool trap(trace::ByteRange bytes, Touch touch);
   bool caught(trace::ByteRange bytes, bool freed);
+  bool note_stack_use(std::uint64_t address);
   Claims::iterator first_past(std::uint64_t address);
   Claims::iterator split_at(std::uint64_t address);
   void claim_run(const std::shared_ptr<Transfer>& transfer, trace::ByteRange run);
@@ -51,7 +53,8 @@ class HostGuard {
   bool join(const std::shared_ptr<Transfer>& transfer, Claims::value_type& entry);
   bool leave(const Transfer& transfer, Claims::value_type& entry);
   Found open_and_check(Claims::value_type& entry);
-  void report(Transfer& transfer, trace::IncidentKind kind, trace::ByteRange bytes);
+  void report(Transfer& transfer, trace::IncidentKind kind, trace::ByteRange bytes,
+              trace::SiteId site = trace::none);
 
   // Separate from the runtime's lock, whose holder may be waiting for the thread that trapped.
   std::mutex mutex_;

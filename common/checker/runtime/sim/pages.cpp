@@ -66,7 +66,7 @@ bool is_write([[maybe_unused]] std::uint64_t address, [[maybe_unused]] const voi
 bool is_trapped(std::uint64_t address, const void* context) {
   const KernelTrap* kernel = kernel_trap;
   const bool written = is_write(address, context);
-  return (kernel != nullptr && (*kernel)(address, written)) || report_dead_frame(context) ||
+  return (kernel != nullptr && (*kernel)(address, written)) || report_stack_use(context) ||
          report_touch({address, address + 1}, written ? Touch::write : Touch::read);
 }
 
@@ -151,13 +151,15 @@ void use_signal_stack() {
 
 void stop_using_signal_stacks() { signal_stack_flag = 0; }
 
-bool report_dead_frame([[maybe_unused]] const void* context) {
-#ifdef __x86_64__
+bool report_stack_use([[maybe_unused]] const void* context) {
+#if defined(__x86_64__)
   const std::uint64_t top = static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_RSP];
-  return report_touch({top - 1, top}, Touch::free);
+#elif defined(__aarch64__)
+  const std::uint64_t top = static_cast<const ucontext_t*>(context)->uc_mcontext.sp;
 #else
-  return false;
+  const std::uint64_t top = 1;
 #endif
+  return report_touch({top - 1, top}, Touch::stack_use);
 }
 
 std::uint64_t page_floor(std::uint64_t address) { return address - address % getpagesize(); }

@@ -8,7 +8,7 @@
 /// Page protection, and the traps by which the simulator learns who touches what.
 namespace overlap::runtime {
 
-enum class Touch : std::uint8_t { read, write, free };
+enum class Touch : std::uint8_t { read, write, free, stack_use };
 enum class Watcher : std::uint8_t {
   transfers,
   host_pointers,
@@ -45,9 +45,9 @@ bool is_on_this_stack(std::uint64_t address);
 /// Gives the calling thread a separate stack for the handlers that are installed from now on.
 void use_signal_stack();
 void stop_using_signal_stacks();
-/// From a handler: if the stack has grown into watched memory, the function that owned that memory
-/// has returned, so it is reported as freed. Returns whether it was.
-bool report_dead_frame(const void* context);
+/// From a handler: tells the traps where the interrupted stack ends. Returns whether that
+/// unprotected any memory.
+bool report_stack_use(const void* context);
 
 std::uint64_t page_floor(std::uint64_t address);
 std::uint64_t page_ceiling(std::uint64_t address);

@@ -30,7 +30,8 @@ class TrappedIncidents {
     waiting_.resize(earlier);
   }
 
-  /// Needs the runtime's lock.
+  /// These two need the runtime's lock.
+  trace::SiteId present_site() { return recorder_.site(); }
   void record() {
     for (const trace::Incident& incident : waiting_) recorder_.incident(incident);
     waiting_.clear();

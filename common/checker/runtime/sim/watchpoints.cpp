@@ -49,7 +49,7 @@ void on_watchpoint_hit(const ucontext_t& context) {
   const WatchedWords watched = thread_watch.words;
   // An old word may be hit inside malloc, and a thread that holds a watcher's mutex may be waiting
   // for the allocator's lock.
-  if (watched == shared_words()) report_dead_frame(&context);
+  if (watched == shared_words()) report_stack_use(&context);
   if (!is_deliberate_access(context, watched)) {
     ++all_ignored_hits;
     if (++thread_watch.ignored_hits == most_ignored_hits) set_watchpoints({});

@@ -460,6 +460,23 @@ void destination_goes_out_of_scope(Setup& s) {
   s.downloads.finish();
 }
 
+// Each call uses a little more stack, so the protected pages are first reached inside malloc or
+// free, with a lock held.
+void allocate(int calls) {
+  std::free(std::malloc(size / 4));
+  if (calls > 1) allocate(calls - 1);
+}
+
+void stack_reused_by_the_allocator(Setup& s) {
+  [&] {
+    std::array<cl_int, count> results{};
+    s.downloads.enqueueReadBuffer(s.in, CL_FALSE, 0, size / 2, results.data());
+    if (s.fixed) s.downloads.finish();
+  }();
+  allocate(size / 32);
+  s.downloads.finish();
+}
+
 // Rust gives each thread a signal stack of this size, which is too small for reporting a finding.
 void read_with_a_small_signal_stack(Setup& s) {
   std::array<cl_int, count> local{};
@@ -532,6 +549,7 @@ const Family early_reads_family{
     {"scout_is_no_child", "host-race", scout_is_no_child},
     {"destination_reallocated", "host-race", destination_reallocated},
     {"destination_goes_out_of_scope", "host-race", destination_goes_out_of_scope},
+    {"stack_reused_by_the_allocator", "host-race", stack_reused_by_the_allocator},
     {"read_with_a_small_signal_stack", "host-race", read_with_a_small_signal_stack},
     {"child_reuses_destination", "host-race", child_reuses_destination},
     {"never_awaited", "host-race", never_awaited}};
