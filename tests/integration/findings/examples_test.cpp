@@ -124,6 +124,7 @@ TEST(Unwatched, AReadByAStringFunctionIsNamed) {
 
 TEST(Exit, FromASignalHandlerDuringACallDoesNotHang) {
   EXPECT_FALSE(record_examples("sim", {"handler_exits"}).commands.empty());
+  EXPECT_FALSE(record_examples("sim", {"handler_exits_with_a_static_queue"}).commands.empty());
 }
 
 TEST(Stall, IsAWarningIfTheProgramIsStoppedInIt) {

@@ -57,7 +57,7 @@ class ApiCall {
   ActivityScope working{Activity::working};
   RuntimeState& state = runtime_state();
   const std::vector<trace::Frame> script = python_stack(true);  ///< Read before the lock is taken.
-  Lock lock{state.recorder.mutex()};
+  Lock lock = lock_for_call();
 
  private:
   const char* function_;

@@ -5,8 +5,10 @@
 #include <atomic>
 #include <cstdio>
 #include <cstring>
+#include <optional>
 
 #include "base/error.hpp"
+#include "runtime/api/interpose.hpp"
 #include "runtime/record/driver.hpp"
 #include "runtime/record/program_clock.hpp"
 #include "runtime/sim/pages.hpp"
@@ -18,6 +20,9 @@ namespace {
 std::atomic<pid_t> recording_process{0};
 
 const char* hidden_profile = nullptr;
+
+// The status, if this thread called exit during an OpenCL call, as a signal handler may.
+thread_local constinit std::optional<int> interrupting_exit;
 
 auto or_exit(auto make) {
   try {
@@ -112,6 +117,13 @@ RuntimeState& runtime_state() {
   return *instance;
 }
 
+Lock lock_for_call() {
+  if (!interrupting_exit) return Lock(runtime_state().recorder.mutex());
+  if (Lock lock = lock_at_exit()) return lock;
+  std::fflush(nullptr);
+  _exit(interrupting_exit.value_or(0));
+}
+
 void collect_at_exit() {
   std::atexit([] {
     if (Lock lock = lock_at_exit()) runtime_state().backend->close(lock);
@@ -119,6 +131,11 @@ void collect_at_exit() {
 }
 
 }  // namespace overlap::runtime
+
+INTERPOSE(void, exit, (int status), (status), {
+  using namespace overlap::runtime;
+  if (current_activity() != Activity::program) interrupting_exit = status;
+})
 
 void overlapHideProfile() {
   using namespace overlap::runtime;

@@ -80,6 +80,10 @@ struct RuntimeState {
 /// Creates the state on first use. If that fails, it prints why and exits with status 2.
 RuntimeState& runtime_state();
 
+/// Takes the runtime's lock. If a signal handler has called exit while this thread holds it, a
+/// destructor's call could never get it, so the process ends here with the handler's status.
+Lock lock_for_call();
+
 /// Arranges to collect a real driver's last timestamps at exit, before the driver shuts down.
 void collect_at_exit();
 

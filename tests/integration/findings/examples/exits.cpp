@@ -46,8 +46,14 @@ void handler_exits(Setup& s) {
   for (;;) s.uploads.enqueueWriteBuffer(large, CL_TRUE, 0, 64 * size, numbers.data());
 }
 
+void handler_exits_with_a_static_queue(Setup& s) {
+  static const cl::CommandQueue released_at_exit(s.context, s.device);
+  handler_exits(s);
+}
+
 const Family exits_family{
     {"handler_exits", "-", handler_exits},
+    {"handler_exits_with_a_static_queue", "-", handler_exits_with_a_static_queue},
     {"queue_only_released", "unfinished", queue_only_released, queue_finished},
     {"uploads_one_round_ahead", "unfinished", uploads_one_round_ahead}};
 
