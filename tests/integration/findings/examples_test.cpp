@@ -122,6 +122,12 @@ TEST(Unwatched, AReadByAStringFunctionIsNamed) {
             machine_allows_watchpoints());
 }
 
+TEST(Callback, ThatReadsEarlyDuringAWaitIsFoundWhenOwnTimeCounts) {
+  const Trace trace =
+      record_examples("sim", {"callback_reads_during_finish"}, model::OwnTime::kept);
+  EXPECT_EQ(find_faults(trace).size(), machine_allows_watchpoints() ? 1 : 0);
+}
+
 TEST(Exit, FromASignalHandlerDuringACallDoesNotHang) {
   EXPECT_FALSE(record_examples("sim", {"handler_exits"}).commands.empty());
   EXPECT_FALSE(record_examples("sim", {"handler_exits_with_a_static_queue"}).commands.empty());

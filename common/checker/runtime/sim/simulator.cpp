@@ -77,6 +77,8 @@ cl_int Simulator::wait(Lock& lock, std::span<const trace::CommandId> ids,
 void Simulator::block_until_ended(Lock& lock, std::span<const trace::CommandId> ids) {
   settle(lock);
   for (const trace::CommandId id : ids) sleep(lock, {.command = id});
+  // Callbacks that became due meanwhile must run while the commands still own their host memory.
+  if (counts_own_time_) settle(lock);
 }
 
 bool Simulator::may_wake(const Sleeper& sleeper) const {

@@ -210,6 +210,20 @@ void callback_reads(Setup& s) {
   require(result.seen.get_future().get() == 42 || !s.fixed);
 }
 
+void callback_reads_during_finish(Setup& s) {
+  static cl_int result = 0;
+  static std::atomic<cl_int> seen = 0;
+  // The kernel must still be running when clFinish begins, even on a busy machine.
+  cl::Program program(s.context, "// overlap cost: 1000000000\nkernel void slow() {}");
+  program.build("");
+  cl::Event computed;
+  s.kernels.enqueueNDRangeKernel(cl::Kernel(program, "slow"), cl::NullRange, 1, cl::NullRange,
+                                 nullptr, &computed);
+  s.kernels.enqueueReadBuffer(s.out, CL_FALSE, 0, sizeof result, &result);
+  computed.setCallback(CL_COMPLETE, [](cl_event, cl_int, void*) { seen = result; });
+  s.kernels.finish();
+}
+
 void text_measured(Setup& s) {
   cl_int text = 0;
   download_and(s, &text, 1, [&] { return strnlen(reinterpret_cast<char*>(&text), 4) < 4; });
@@ -530,6 +544,7 @@ const Family early_reads_family{
     {"new_thread_reads", "host-race", new_thread_reads},
     {"waiting_thread_reads", "host-race", waiting_thread_reads},
     {"callback_reads", "host-race", callback_reads},
+    {"callback_reads_during_finish", "-", callback_reads_during_finish},
     {"text_measured", "-", text_measured},
     {"woken_thread_reads", "host-race", woken_thread_reads},
     {"spinning_thread_reads", "host-race", spinning_thread_reads},
