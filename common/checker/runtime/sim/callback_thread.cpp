@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "runtime/record/activity.hpp"
+#include "runtime/sim/debug_registers.hpp"
 
 namespace overlap::runtime {
 namespace {
@@ -49,7 +50,7 @@ void CallbackThread::wake() {
 bool CallbackThread::is_idle_and_asleep(Lock& lock, pid_t thread) {
   const std::uint64_t before = activity_;
   return unlocked(lock, [&] { return state_of(thread).asleep; }) && activity_ == before &&
-         working_ == 0;
+         working_ == 0 && !debug_registers_are_busy();
 }
 
 void CallbackThread::run_due(Lock& lock) {

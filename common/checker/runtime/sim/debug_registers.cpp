@@ -23,6 +23,8 @@ namespace {
 constexpr int status_register = 6;
 constexpr int control_register = 7;
 
+std::atomic_flag helper_busy;
+
 struct RegisterJob {
   pid_t thread = gettid();
   bool writes = false;  // Otherwise it disables the registers that were hit.
@@ -77,7 +79,6 @@ OVERLAP_IN_HELPER int run_register_job(void* argument) {
 }
 
 void run_in_helper(RegisterJob& job) {
-  static std::atomic_flag busy;
   alignas(64) static char stack[64 << 10];
   // The helper inherits the mask, so it never runs the program's handlers.
   sigset_t blocked;
@@ -85,7 +86,7 @@ void run_in_helper(RegisterJob& job) {
   sigfillset(&blocked);
   sigdelset(&blocked, SIGTRAP);
   pthread_sigmask(SIG_SETMASK, &blocked, &before);
-  while (busy.test_and_set()) syscall(SYS_sched_yield);
+  while (helper_busy.test_and_set()) syscall(SYS_sched_yield);
   // Under Yama, as on Ubuntu, a process must allow its own children to attach to it.
   prctl(PR_SET_PTRACER, getpid());
   // It sends no SIGCHLD, and the program's own calls of wait do not see it.
@@ -95,7 +96,7 @@ void run_in_helper(RegisterJob& job) {
          errno == EINTR) {
   }
   prctl(PR_SET_PTRACER, 0);
-  busy.clear();
+  helper_busy.clear();
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
@@ -121,12 +122,15 @@ unsigned disable_hit_registers() {
   return job.status & 0xFU;
 }
 
+bool debug_registers_are_busy() { return helper_busy.test(); }
+
 }  // namespace overlap::runtime
 #else
 namespace overlap::runtime {
 
 bool write_debug_registers(const WatchedWords& /*words*/) { return false; }
 unsigned disable_hit_registers() { return 0; }
+bool debug_registers_are_busy() { return false; }
 
 }  // namespace overlap::runtime
 #endif

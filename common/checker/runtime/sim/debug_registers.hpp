@@ -14,5 +14,7 @@ bool write_debug_registers(const WatchedWords& words);
 
 /// Disables the registers that caused the last trap, and returns a bit for each.
 unsigned disable_hit_registers();
+/// Whether a thread is in one of these calls. It sleeps there, but needs nothing from the program.
+bool debug_registers_are_busy();
 
 }  // namespace overlap::runtime
