@@ -110,12 +110,12 @@ void expect_streaming(std::uint64_t bytes) {
 
 void expect_device_choice() {
   if (!job_done(main_run())) return;
-  if (!main_run().program.looked_for_gpu) {
+  const std::vector<const Run*> runs = current_runner().runs();
+  if (std::ranges::none_of(runs, [](const Run* run) { return run->program.looked_for_gpu; })) {
     return fail(
         "The program never looks for a GPU. The first or default device may be a CPU. Ask each "
         "platform for CL_DEVICE_TYPE_GPU, or check the CL_DEVICE_TYPE of each device.");
   }
-  const std::vector<const Run*> runs = current_runner().runs();
   // If the output is wrong on a GPU too, the cause is not the choice of the device.
   const auto is_wrong = [](const Run* run) {
     return !run->plan.refuses_a_call && !program_output_fault(*run).empty();

@@ -47,12 +47,15 @@ judge::Setting untimed(const char* name, std::size_t elements) {
 
 }  // namespace
 
+// One run has two devices, because a program need not ask for the type of the only device.
 judge::Lesson judge::lesson(Random& /*random*/) {
+  Setting no_gpu = untimed("no gpu", 1);
+  no_gpu.profile = profile("two_gpus");
   return {.kernels = {"substitute"},
           .runs = {{},
                    untimed("pipe", 21 * mebibyte / 2),
                    untimed("empty", 0),
-                   untimed("no gpu", 1),
+                   no_gpu,
                    untimed("no input", 1),
                    untimed("no kernel", 1),
                    untimed("bad kernel", 1)},
@@ -71,8 +74,8 @@ TEST(WholeProgram, memory) {
   judge::expect_streaming(8 << 20);
 }
 
-// Elapsed time over the lower bound: 1.15 with chunks of 512 KiB, 1.3 with 1 MiB, 3.2 with one
-// slot, and 7 with pageable memory.
+// Elapsed time over the lower bound: 1.15 with chunks of 512 KiB, 1.3 with 128 KiB or 1 MiB, 1.5
+// with 64 KiB, 3.2 with one slot, and 7 with pageable memory.
 TEST(WholeProgram, overlap) {
   judge::expect_overlap({
       .together = judge::Together::all_three,
@@ -80,7 +83,7 @@ TEST(WholeProgram, overlap) {
       .advice =
           "Keep at least three chunks in flight, each on its own queue. Flush each chunk, and wait "
           "for a slot only when the next chunk needs it. The file has 8 MiB, so a chunk should "
-          "have 1 MiB at most. Pin all the slots before the first upload.",
+          "have between 128 KiB and 1 MiB. Pin all the slots before the first upload.",
   });
 }
 
