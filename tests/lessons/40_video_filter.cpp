@@ -78,8 +78,12 @@ void plan_program(judge::Plan& plan, judge::Random& random) {
                  3, "FRAME I1pp\n"},
                 random);
   } else if (plan.name == "no frames") {
-    plan.where = "With a stream that has no C tag and no frames";
-    make_stream(plan, {"W16 H16 F25:1"}, random);
+    plan.where = "With no frames, and the tags W16 H16 XCOLORRANGE=FULL but no C tag";
+    make_stream(plan, {"W16 H16 XCOLORRANGE=FULL"}, random);
+  } else if (plan.name == "cut header") {
+    plan.where = "With a stream that ends within its header line";
+    program.input = "YUV4MPEG2 W64 H48";
+    program.must_fail = true;
   } else if (const auto ending = bad_endings.find(plan.name); ending != bad_endings.end()) {
     plan.where = "With a stream " + plan.name;
     make_stream(plan, {"W64 H48 F25:1 C420jpeg", small_frame, 2}, random);
@@ -100,8 +104,10 @@ void plan_program(judge::Plan& plan, judge::Random& random) {
 /// The general message about a wrong output would blame the transfers for a wrong line of text.
 void explain_changed_line(const judge::Run& run) {
   if (run.plan.refuses_a_call || run.program.status != 0) return;
+  const std::string& right = run.plan.program.value().expected;
+  if (run.program.output.find(right) != std::string::npos) return;
   constexpr std::size_t enough = 256;
-  std::istringstream expected(run.plan.program.value().expected.substr(0, enough));
+  std::istringstream expected(right.substr(0, enough));
   std::istringstream written(run.program.output.substr(0, enough));
   // The header, and the line of the first frame.
   for (int i = 0; i < 2; ++i) {
@@ -119,7 +125,8 @@ void explain_changed_line(const judge::Run& run) {
 
 judge::Lesson judge::lesson(Random& /*random*/) {
   std::vector<Setting> runs{{}};
-  for (const char* name : {"pipe", "odd", "one frame", "no frames", "not video", "444", "420p10"}) {
+  for (const char* name :
+       {"pipe", "odd", "one frame", "no frames", "cut header", "not video", "444", "420p10"}) {
     runs.push_back({.name = name, .elements = 1, .timed = false});
   }
   for (const auto& [name, ending] : bad_endings) {

@@ -54,7 +54,7 @@ std::streamsize frame_size(const std::string& header) {
 
 void filter(const std::string& source, std::istream& in, std::ostream& out) {
   std::string header;
-  std::getline(in, header);
+  if (!std::getline(in, header).good()) throw std::runtime_error("the header has no end");
   const std::streamsize size = frame_size(header);
   out << header << '\n';
 
