@@ -152,9 +152,10 @@ std::string overrun(const Run& run, const JobMemory& memory) {
       const trace::ByteRange job = access.writes ? memory.output : memory.input;
       if (moved.common(job).empty() || moved.end <= job.end) continue;
       return fmt::format(
-          "There is a transfer past the end of the {}: {} transfers {} too much. The last chunk "
-          "may be shorter than the others.",
-          access.writes ? "output" : "input", run.label(id), size_text(moved.end - job.end));
+          "There is a transfer past the end of the {}: {} transfers {} too much. {}",
+          access.writes ? "output" : "input", run.label(id), size_text(moved.end - job.end),
+          moved.begin == job.begin ? "The whole job is smaller than that one transfer."
+                                   : "The last chunk may be shorter than the others.");
     }
   }
   return {};

@@ -82,8 +82,8 @@ std::string likely_cause(const Run& run, const Elements& expected, std::size_t f
   if (source != expected.end()) {
     return fmt::format(
         "The value there belongs at {}. Check the offsets, and that every chunk gets its own "
-        "upload, kernel and download before the next one takes its slot.",
-        place_of(job, source - expected.begin()));
+        "upload, kernel and download{} before the next one takes its slot.",
+        place_of(job, source - expected.begin()), job.consume.key != 0 ? ", and is consumed," : "");
   }
   if (!run.undone.empty()) return run.undone;
   return "Check that the whole input is uploaded, that the kernel has a work-item for each "
@@ -118,6 +118,10 @@ std::string likely_cause_in_file(const Run& run, std::size_t first) {
              "any message must go to standard error, because standard output is the output.";
     }
     return "Everything before that is right. The last chunk may be shorter than the others.";
+  }
+  if (plan.piped() && run.program.output.find(plan.expected) != std::string::npos) {
+    return "The right output follows some other text. Any message must go to standard error, "
+           "because standard output is the output.";
   }
   // The bytes are random, so a run of them that matches another place was taken from there.
   const std::string found = run.program.output.substr(first, 16);
