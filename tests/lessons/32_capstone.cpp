@@ -34,13 +34,23 @@ judge::Elements blurred(const judge::Plan& plan) {
   return image;
 }
 
-// One or two wrong rows between correct ones usually mean a mistake where two tiles meet.
-void explain_seam(const judge::Run& run) {
+// The first wrong row often shows which tile has the wrong halo: the first, the last, or all.
+void explain_halo(const judge::Run& run) {
   const auto width = static_cast<std::size_t>(run.plan.job.parameters.at("width"));
   const judge::Elements right = blurred(run.plan);
   if (!run.undone.empty() || run.output.size() != right.size()) return;
   const auto wrong = std::mismatch(right.begin(), right.end(), run.output.begin()).first;
   const std::size_t row = static_cast<std::size_t>(wrong - right.begin()) / width;
+  if (row == 0 && std::equal(&right[width], &right[2 * width], run.output.begin())) {
+    return judge::fail(
+        "Row 0 of the output holds the result for row 1. The first tile has no row above it, so "
+        "its `halo` must be 0.");
+  }
+  if ((row + 1) * width == right.size() && run.output.back() != lab::unwritten) {
+    return judge::fail(
+        "Only the last row is wrong. The last tile has no row below it, and may be shorter than "
+        "the others. Is its `in_rows` the number of rows that were uploaded?");
+  }
   const std::size_t below = (row + 2) * width;
   if (row == 0 || below + width > right.size()) return;
   if (!std::equal(&right[below], &right[below] + width, &run.output[below])) return;
@@ -89,7 +99,7 @@ judge::Lesson judge::lesson(Random& random) {
 }
 
 TEST(Capstone, output) {
-  explain_seam(judge::main_run());
+  explain_halo(judge::main_run());
   judge::expect_output();
 }
 

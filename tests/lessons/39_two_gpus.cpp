@@ -61,6 +61,21 @@ void explain_discarding_migration(const judge::Run& run) {
   }
 }
 
+// The checker's finding names the parent buffer, and does not know why the launch has an offset.
+void explain_offset_in_sub_buffer(const judge::Run& run) {
+  for (const CommandId id : run.commands(CommandKind::kernel)) {
+    if (run.trace.commands[id].launch == trace::none) continue;
+    const trace::Launch& launch = run.trace.launches[run.trace.commands[id].launch];
+    const trace::Argument& data = launch.arguments.at(0);
+    const std::uint64_t end = (launch.offset[0] + launch.size[0]) * sizeof(lab::Element);
+    if (!data.sub_buffer || launch.offset[0] == 0 || end <= data.range.size()) continue;
+    return judge::fail(fmt::format(
+        "The global offset of {} takes it past the end of its sub-buffer. Work-item 0 already sees "
+        "the sub-buffer's first element, so launch it with no offset.",
+        run.label(id)));
+  }
+}
+
 std::string advice(const judge::Run& run) {
   std::array<trace::Time, 2> busy{};
   for (const CommandId id : run.commands(CommandKind::kernel)) {
@@ -99,6 +114,7 @@ judge::Lesson judge::lesson(Random& random) {
 
 TEST(TwoGpus, output) {
   explain_discarding_migration(judge::main_run());
+  explain_offset_in_sub_buffer(judge::main_run());
   judge::expect_output();
 }
 
