@@ -62,7 +62,8 @@ TEST(OverSynchronized, overlap) {
       .margin = 1.45,
       .advice = fmt::format(
           "The host waited {}, including blocking calls. After which of those waits does the host "
-          "itself read a result? And is every queue flushed when job.host_work() begins?",
+          "itself read a result? And when job.host_work() begins, are all the chunks enqueued and "
+          "flushed, but not yet waited for?",
           counted(judge::main_run().figures.host_waits, "time")),
   });
 }

@@ -78,12 +78,14 @@ std::vector<trace::CommandId> uploads_of_run(const judge::Run& run) {
   return uploads;
 }
 
+// The values of a call that reads a clock.
+constexpr int lab_clock = 0;
+constexpr int opencl_timer = 1;
+
 // Whether the exercise read the device's clock at two known host times that are well apart. Without
 // that, it cannot have measured its answers, even if they are right.
 bool has_anchors(const judge::Run& run) {
   const std::vector<trace::Call>& calls = run.trace.calls;
-  constexpr int lab_clock = 0;
-  constexpr int opencl_timer = 1;
   const auto reads_clock = [&](std::size_t i, int which) {
     return i < calls.size() && calls[i].kind == trace::CallKind::read_clock &&
            calls[i].value == which;
@@ -132,6 +134,19 @@ Errors errors_of(const judge::Run& run) {
   return errors;
 }
 
+std::string advice_on_gaps(const judge::Run& run) {
+  const auto is_timer = [](const trace::Call& call) {
+    return call.kind == trace::CallKind::read_clock && call.value == opencl_timer;
+  };
+  if (run.plan.profile.clock.host_timer && std::ranges::none_of(run.trace.calls, is_timer)) {
+    return "This device has clGetDeviceAndHostTimer, which takes less time than an enqueue call. "
+           "Use a marker only if that function fails.";
+  }
+  return "An anchor's error depends on the gap between its two readings of lab::Clock. Make only "
+         "one OpenCL call in that gap, use a timestamp that is recorded during that call, and keep "
+         "the best of many samples.";
+}
+
 std::string likely_cause(const judge::Run& run, const std::vector<double>& errors) {
   if (std::abs(errors.front()) > ns(100ms)) {
     return run.plan.profile.clock.host_timer
@@ -151,9 +166,7 @@ std::string likely_cause(const judge::Run& run, const std::vector<double>& error
         "corrected. That needs two accurate anchors, far apart in time.",
         errors.front(), errors.back());
   }
-  return "An anchor's error depends on the gap between its two readings of lab::Clock. Make only "
-         "one OpenCL call in that gap, use a timestamp that is recorded during that call, and keep "
-         "the best of many samples.";
+  return advice_on_gaps(run);
 }
 
 void expect_times(bool host_timer) {
@@ -215,11 +228,8 @@ TEST(ClockCalibration, bound) {
                     "Compute the bound from the gaps that you measured, and not from a constant.",
                     std::ceil(bound[0]), quiet_limit_ns));
     } else if (bound[0] > limit_ns(*run)) {
-      judge::fail(
-          *run,
-          fmt::format("Your bound of {:.0f} ns holds, but the limit is {} ns. An anchor with a "
-                      "smaller gap gives a smaller bound, so keep the best of many samples.",
-                      std::ceil(bound[0]), limit_ns(*run)));
+      judge::fail(*run, fmt::format("Your bound of {:.0f} ns holds, but the limit is {} ns. {}",
+                                    std::ceil(bound[0]), limit_ns(*run), advice_on_gaps(*run)));
     }
     margins += fmt::format("{}{:.0f} of {:.0f} ns", margins.empty() ? "" : ", ", worst, bound[0]);
   }
