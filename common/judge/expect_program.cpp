@@ -146,6 +146,7 @@ void expect_buffers_within(std::uint64_t pinned_bytes, std::uint64_t device_byte
                                     "transfer from that pointer while it stays mapped.",
                                     run->label(id)));
     }
+    if (const std::string fault = read_map_fault(*run); !fault.empty()) return fail(*run, fault);
     const auto check = [&](const char* memory, std::uint64_t used, std::uint64_t limit) {
       if (used <= limit) return;
       fail(*run, fmt::format("The program's buffers hold {} of {} memory, and this lesson allows "

@@ -16,8 +16,8 @@ void expect_clear_errors();
 /// after the transfers that use it. With `after_errors`, the runs that fail are judged too.
 void expect_no_leaks(bool after_errors = false);
 
-/// In the timed runs, every transfer uses pinned memory, and the buffers in pinned memory and in
-/// device memory stay within these limits.
+/// In the timed runs, every transfer uses pinned memory, no download writes to a map that is only
+/// for reading, and the buffers in pinned memory and in device memory stay within these limits.
 void expect_buffers_within(std::uint64_t pinned_bytes, std::uint64_t device_bytes);
 
 /// In the runs with a pipe, the program never reads more than `bytes` ahead of its output.

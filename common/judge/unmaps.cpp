@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "trace/order.hpp"
@@ -21,13 +22,20 @@ trace::CommandId open_map(const trace::Trace& trace) {
   return trace::none;
 }
 
+/// Whether a transfer's host memory is within what `map` returned.
+bool uses_memory_of(const trace::Command& transfer, const trace::Command& map) {
+  if (map.accesses.empty()) return false;
+  const trace::ByteRange memory{map.mapped_at, map.mapped_at + map.accesses[0].region.bytes()};
+  return std::ranges::any_of(transfer.accesses, [&](const trace::Access& access) {
+    return access.buffer == trace::host_memory && !access.region.bounds().common(memory).empty();
+  });
+}
+
 /// A transfer that uses the memory of `unmap` and may still be running when that starts, or `none`.
 trace::CommandId transfer_in_flight(const trace::Trace& trace, const trace::Order& order,
                                     trace::CommandId unmap) {
   const trace::CommandId map = trace.commands[unmap].map;
-  if (map == trace::none || trace.commands[map].accesses.empty()) return trace::none;
-  const std::uint64_t start = trace.commands[map].mapped_at;
-  const trace::ByteRange memory{start, start + trace.commands[map].accesses[0].region.bytes()};
+  if (map == trace::none) return trace::none;
   std::vector<bool> earlier(unmap + 1);
   order.graph().walk_back({&unmap, 1}, [&](trace::CommandId id) {
     if (id < map || earlier[id]) return false;
@@ -36,10 +44,7 @@ trace::CommandId transfer_in_flight(const trace::Trace& trace, const trace::Orde
   });
   for (trace::CommandId id = map; id < unmap; ++id) {
     if (earlier[id] || order.known(id) < order.freed(unmap)) continue;
-    for (const trace::Access& access : trace.commands[id].accesses) {
-      if (access.buffer != trace::host_memory) continue;
-      if (!access.region.bounds().common(memory).empty()) return id;
-    }
+    if (uses_memory_of(trace.commands[id], trace.commands[map])) return id;
   }
   return trace::none;
 }
@@ -61,6 +66,24 @@ std::string unmap_fault(const Run& run) {
         "The program enqueues {} while {} may still be using the mapped memory. Call clFinish on "
         "every queue before you unmap, even after an error.",
         run.label(id), run.label(transfer));
+  }
+  return {};
+}
+
+std::string read_map_fault(const Run& run) {
+  std::vector<trace::CommandId> read_maps;  // Those that have no unmap yet.
+  for (trace::CommandId id = 0; id < run.trace.commands.size(); ++id) {
+    const trace::Command& command = run.trace.commands[id];
+    if (command.kind == trace::CommandKind::map && !command.maps_to_write) read_maps.push_back(id);
+    if (command.kind == trace::CommandKind::unmap) std::erase(read_maps, command.map);
+    if (command.kind != trace::CommandKind::download) continue;
+    for (const trace::CommandId map : read_maps) {
+      if (!uses_memory_of(command, run.trace.commands[map])) continue;
+      return fmt::format(
+          "The memory of {} is mapped only for reading, but {} writes to it. Map pinned memory "
+          "with CL_MAP_READ | CL_MAP_WRITE.",
+          run.label(map), run.label(id));
+    }
   }
   return {};
 }

@@ -10,4 +10,7 @@ namespace overlap::judge {
 /// memory. Empty if there is none.
 std::string unmap_fault(const Run& run);
 
+/// A message about a download into memory that is mapped only for reading. Empty if there is none.
+std::string read_map_fault(const Run& run);
+
 }  // namespace overlap::judge
