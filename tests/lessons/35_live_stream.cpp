@@ -2,6 +2,7 @@
 #include <judge/judge.hpp>
 #include <judge/windows.hpp>
 #include <lab/mark.hpp>
+#include <set>
 
 using namespace overlap;
 using trace::Time;
@@ -42,6 +43,19 @@ judge::Elements blended(const judge::Plan& plan) {
     }
   }
   return output;
+}
+
+// The general message about a wrong output does not know that the kernels share a buffer.
+void explain_previous(const judge::Run& run) {
+  std::set<trace::BufferId> buffers;
+  for (const trace::Launch& launch : run.trace.launches)
+    buffers.insert(launch.arguments.at(1).buffer);
+  if (buffers.size() == 1 && !run.commands(trace::CommandKind::fill).empty()) return;
+  if (!run.undone.empty() || analysis::has_error(run.findings) || run.output == blended(run.plan))
+    return;
+  judge::fail(
+      "The output is wrong. Does every kernel get the same buffer as `previous`, and is that "
+      "buffer filled with zeros before the first frame? A new buffer holds arbitrary data.");
 }
 
 struct Frame {
@@ -126,7 +140,10 @@ judge::Lesson judge::lesson(Random& /*random*/) {
           .expected = blended};
 }
 
-TEST(LiveStream, output) { judge::expect_output(); }
+TEST(LiveStream, output) {
+  explain_previous(judge::main_run());
+  judge::expect_output();
+}
 
 TEST(LiveStream, safety) { judge::expect_safe(); }
 
@@ -160,7 +177,7 @@ TEST(LiveStream, latency) {
       judge::fail(*run, lateness(frame) +
                             " Was it still in the pipeline when the host went to sleep in "
                             "stream.next()? While stream.ready() is false, deliver all the frames "
-                            "that are in flight.");
+                            "that are in flight. If you poll, sleep for much less than one step.");
     }
   }
 }
