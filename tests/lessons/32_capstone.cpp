@@ -41,7 +41,8 @@ void explain_halo(const judge::Run& run) {
   if (!run.undone.empty() || run.output.size() != right.size()) return;
   const auto wrong = std::mismatch(right.begin(), right.end(), run.output.begin()).first;
   const std::size_t row = static_cast<std::size_t>(wrong - right.begin()) / width;
-  if (row == 0 && std::equal(&right[width], &right[2 * width], run.output.begin())) {
+  if (row == 0 && right.size() > 2 * width &&
+      std::equal(&right[width], &right[2 * width], run.output.begin())) {
     return judge::fail(
         "Row 0 of the output holds the result for row 1. The first tile has no row above it, so "
         "its `halo` must be 0.");
