@@ -25,6 +25,13 @@ void expect_separate_sub_buffers(const judge::Run& run) {
                       run.label(other), run.label(id)));
     }
   }
+  for (const auto& [buffer, id] : first_writer) {
+    if (!run.useful[id] || run.trace.device_of(run.trace.commands[id]) == 0) continue;
+    return judge::fail(run, fmt::format("The task is to give each GPU a sub-buffer, but {} on the "
+                                        "second GPU writes to a whole buffer. Call createSubBuffer "
+                                        "on the buffer that holds the data.",
+                                        run.label(id)));
+  }
 }
 
 void expect_explicit_migration(const judge::Run& run) {
@@ -76,6 +83,20 @@ void explain_offset_in_sub_buffer(const judge::Run& run) {
   }
 }
 
+// The checker's fix for this race is to order the two commands, which would leave one GPU idle.
+void explain_whole_migration(const judge::Run& run) {
+  if (!analysis::has_error(run.findings)) return;
+  for (const CommandId id : run.commands(CommandKind::other)) {
+    const trace::Command& command = run.trace.commands[id];
+    if (!command.is_migration() || run.trace.device_of(command) == 0) continue;
+    if (command.accesses.front().sub_buffer) continue;
+    return judge::fail(fmt::format(
+        "The second GPU needs only its own part of the data, but {} moves a whole buffer there. "
+        "Migrate only that GPU's sub-buffer.",
+        run.label(id)));
+  }
+}
+
 std::string advice(const judge::Run& run) {
   std::array<trace::Time, 2> busy{};
   for (const CommandId id : run.commands(CommandKind::kernel)) {
@@ -118,7 +139,10 @@ TEST(TwoGpus, output) {
   judge::expect_output();
 }
 
-TEST(TwoGpus, safety) { judge::expect_safe(); }
+TEST(TwoGpus, safety) {
+  explain_whole_migration(judge::main_run());
+  judge::expect_safe();
+}
 
 TEST(TwoGpus, sub_buffers) {
   for (const judge::Run* run : judge::timed_runs()) {
