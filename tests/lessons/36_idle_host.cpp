@@ -10,6 +10,9 @@ namespace {
 void vary_the_rounds(judge::Plan& plan, judge::Random& /*random*/) {
   for (lab::Chunk& chunk : plan.job.chunks) {
     chunk.rounds *= static_cast<std::uint32_t>(1 + chunk.index * 5 % 8);
+    // The host waits for each chunk before it starts the next, so the lower bound has no overlap.
+    plan.side_work.host += plan.kernel_time("scramble_with_key", chunk.count, chunk.rounds) +
+                           2 * plan.upload_time(chunk.count);
   }
   if (plan.name == "long") plan.where = "With long kernels";
 }
@@ -64,7 +67,6 @@ TEST(IdleHost, safety) { judge::expect_safe(); }
 
 TEST(IdleHost, elapsed) {
   for (const judge::Run* run : judge::timed_runs()) {
-    const judge::Plan& plan = run->plan;
     judge::expect_overlap(
         *run,
         {.margin = 1.2,
@@ -74,7 +76,7 @@ TEST(IdleHost, elapsed) {
                        : "The device is idle from the end of a chunk until the host wakes up and "
                          "flushes the next. Keep each sleep short in comparison with the time "
                          "that the host has waited for this chunk.",
-         .best = plan.work.kernel + 2 * plan.upload_time(plan.job.input_count)});
+         .best = run->floor});
   }
 }
 
