@@ -126,7 +126,11 @@ std::string too_little_work(const Run& run, const Dataflow& flow) {
                            : "");
   }
   if (flow.uploaded == 0 && work.upload_bytes > 0) {
-    return fmt::format("The input was never uploaded to the kernel. {}", unscheduled_upload);
+    return fmt::format("The input was never uploaded to the kernel. {}",
+                       run.commands(trace::CommandKind::upload).empty()
+                           ? unscheduled_upload
+                           : "Does the upload come before the kernel, and write to the buffer that "
+                             "the kernel reads? Check its offset and size too.");
   }
   if (flow.uploaded < work.upload_bytes) {
     return short_of("uploaded to", flow.uploaded, work.upload_bytes);

@@ -45,11 +45,32 @@ bool is_from_unprepared_input(const Run& run, std::size_t element) {
   return (run.output[element] ^ job.consume.key) == Scramble(chunk->rounds)(input);
 }
 
+/// A kernel whose buffer holds one part of the input, and which overruns it only because of its
+/// global offset. `none` if there is no such kernel.
+trace::CommandId kernel_with_needless_offset(const Run& run) {
+  for (const trace::CommandId id : run.commands(trace::CommandKind::kernel)) {
+    if (run.trace.commands[id].launch == trace::none) continue;
+    const trace::Launch& launch = run.trace.launches[run.trace.commands[id].launch];
+    if (launch.arguments.empty()) continue;
+    const std::uint64_t room = launch.arguments[0].range.size() / sizeof(lab::Element);
+    const bool overruns = launch.size[0] <= room && launch.offset[0] + launch.size[0] > room;
+    if (overruns && room < run.plan.job.input_count) return id;
+  }
+  return trace::none;
+}
+
 /// The values are random, so a wrong value that equals one from another place was taken from there.
 std::string likely_cause(const Run& run, const Elements& expected, std::size_t first) {
   const lab::Description& job = run.plan.job;
   const lab::Element value = run.output[first];
-  if (analysis::has_error(run.findings)) return "The error that follows is the likely cause.";
+  if (analysis::has_error(run.findings)) {
+    const trace::CommandId kernel = kernel_with_needless_offset(run);
+    if (kernel == trace::none) return "The error that follows is the likely cause.";
+    return fmt::format(
+        "The global offset of {} takes it past the end of its buffer. If that buffer or sub-buffer "
+        "holds only this kernel's part of the data, launch it with no offset.",
+        run.label(kernel));
+  }
   if (run.plan.reduction && value != lab::unwritten) {
     return "Check that the results start from their initial value (a new buffer holds arbitrary "
            "data), and that each element of the input is included exactly once.";

@@ -68,21 +68,6 @@ void explain_discarding_migration(const judge::Run& run) {
   }
 }
 
-// The checker's finding names the parent buffer, and does not know why the launch has an offset.
-void explain_offset_in_sub_buffer(const judge::Run& run) {
-  for (const CommandId id : run.commands(CommandKind::kernel)) {
-    if (run.trace.commands[id].launch == trace::none) continue;
-    const trace::Launch& launch = run.trace.launches[run.trace.commands[id].launch];
-    const trace::Argument& data = launch.arguments.at(0);
-    const std::uint64_t end = (launch.offset[0] + launch.size[0]) * sizeof(lab::Element);
-    if (!data.sub_buffer || launch.offset[0] == 0 || end <= data.range.size()) continue;
-    return judge::fail(fmt::format(
-        "The global offset of {} takes it past the end of its sub-buffer. Work-item 0 already sees "
-        "the sub-buffer's first element, so launch it with no offset.",
-        run.label(id)));
-  }
-}
-
 // The checker's fix for this race is to order the two commands, which would leave one GPU idle.
 void explain_whole_migration(const judge::Run& run) {
   if (!analysis::has_error(run.findings)) return;
@@ -135,7 +120,6 @@ judge::Lesson judge::lesson(Random& random) {
 
 TEST(TwoGpus, output) {
   explain_discarding_migration(judge::main_run());
-  explain_offset_in_sub_buffer(judge::main_run());
   judge::expect_output();
 }
 
