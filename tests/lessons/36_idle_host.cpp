@@ -75,14 +75,14 @@ TEST(IdleHost, elapsed) {
                          "until then. Query the event's status instead."
                        : "The device is idle from the end of a chunk until the host wakes up and "
                          "flushes the next. Keep each sleep short in comparison with the time "
-                         "that the host has waited for this chunk.",
-         .best = run->floor});
+                         "that the host has waited for this chunk."});
   }
 }
 
+// The limits hold only at the lesson's own size, at which a resized job is also run.
 TEST(IdleHost, cpu_time) {
   for (const judge::Run* run : judge::timed_runs()) {
-    if (!judge::job_done(*run)) continue;
+    if (!judge::job_done(*run) || run->plan.resized) continue;
     const model::CpuTime cpu = cpu_time(*run);
     const double percent = 100 * std::chrono::duration<double>(cpu.total()) / run->figures.span;
     const int allowed = run->plan.name == "long" ? 1 : 15;
