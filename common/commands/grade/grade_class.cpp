@@ -170,8 +170,11 @@ class GradingRun {
 
   Sightings record(const Download& download) {
     if (options_.forget) {
-      remarks_.push_back(fmt::format("Removed {} from the record.",
-                                     counted(forget_download(history_, download), "attempt")));
+      const std::size_t count = forget_download(history_, download);
+      remarks_.push_back(count > 0
+                             ? fmt::format("Removed {} from the record.", counted(count, "attempt"))
+                             : "--forget changed nothing. It needs the download as it was graded, "
+                               "at the same path.");
       return {};
     }
     complete_migrated_attempts(history_, download, chooser_, assignment_);

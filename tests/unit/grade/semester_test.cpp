@@ -148,6 +148,21 @@ TEST_F(Semester, ForgettingADownloadKeepsAnEarlierOneOfTheSameName) {
   run("clones");
   EXPECT_EQ(run("clones", {.forget = true}), 0);
   EXPECT_EQ(totals(), (Totals{{"ada", "4"}, {"bob", "6"}}));
+  run("clones", {.forget = true});
+  EXPECT_EQ(totals(), (Totals{{"ada", "4"}, {"bob", "6"}})) << "an interrupted run is repeated";
+}
+
+TEST_F(Semester, PackingLateWorkDoesNotWaiveItsPenalty) {
+  assign(R"("lessons": [1], "late": {"percent": 50})");
+  put("mail/ada/a.cpp", earning(10));
+  shell("touch -d @1800000001.5 mail/ada/a.cpp; tar cf mail.tar -C mail ada/a.cpp");
+  run("mail", {.late = "1"});
+  run("mail.tar");
+  EXPECT_EQ(totals(), (Totals{{"ada", "5"}}));
+  put("deadline/ada/a.cpp", earning(10));
+  shell("touch -d @1799990000 deadline/ada/a.cpp");
+  run("deadline");
+  EXPECT_EQ(totals(), (Totals{{"ada", "10"}})) << "an older copy was on time";
 }
 
 TEST_F(Semester, EmailedWorkReachesMoodleOnceItsFolderNamesAStudent) {

@@ -14,8 +14,11 @@ Sighting see_again(Attempt& known, const Attempt& seen) {
   const bool older = seen.first_date < known.first_date;
   // Canvas drops its LATE mark when the student gets an extension. A folder's work was on time if
   // an older copy of it was.
+  constexpr std::int64_t rounding = 2'000'000'000;  // A ZIP stores dates to 2 seconds.
   const bool on_time =
-      known.system == System::canvas ? !seen.late : known.system == System::folders && older;
+      known.system == System::canvas
+          ? !seen.late
+          : known.system == System::folders && seen.first_date + rounding < known.first_date;
   if (on_time) {
     known.late = false;
     known.days_late = 0;
@@ -113,9 +116,13 @@ std::size_t forget_download(History& history, const Download& download) {
   };
   // An attempt that came with an earlier download stays, even if that one had the same path.
   unsigned last = 0;
+  std::size_t on_record = 0;
   for (const Attempt& attempt : history.attempts) {
     if (is_in_download(attempt)) last = std::max(last, attempt.order);
+    on_record += hashes.count(attempt.hash);
   }
+  // The download was never graded, or is forgotten already.
+  if (on_record < hashes.size()) return 0;
   return std::erase_if(history.attempts, [&](const Attempt& attempt) {
     return attempt.order == last && is_in_download(attempt);
   });
