@@ -101,7 +101,7 @@ void each_field(Attempt& record, const auto& visit) {
   visit("late", record.late);
   visit("days_late", record.days_late);
   visit("draft", record.draft);
-  visit("was_on_roster", record.was_on_roster);
+  visit("owners", record.owners);
   visit("sources", record.sources);
   visit("refusal", record.refusal);
   visit("ignored", record.ignored);

@@ -190,6 +190,58 @@ TEST_F(Semester, AFolderThatIsRenamedStaysLate) {
   EXPECT_THAT(said_, HasSubstr("--late changed nothing"));
 }
 
+TEST_F(Semester, TheEndOfAHyphenatedNameIsNotAnotherStudentsLogin) {
+  put("roster.csv",
+      canvas_header + "\"Smith-Jones, Mary\",11,msj,A,\n\"Jones, Tom\",12,jones,A,\n");
+  for (const auto& [folder, expected] :
+       std::map<std::string, Totals>{{"Mary Smith-Jones", {{"11", "10"}}},
+                                     {"mary-smith-jones", {{"11", "10"}}},
+                                     {"smith-jones-msj", {{"11", "10"}}},
+                                     {"M Smith-Jones", {}},
+                                     {"week1-jones", {{"12", "10"}}}}) {
+    out_ = "out " + folder;
+    put(fmt::format("mail {0}/{0}/a.cpp", folder), earning(10));
+    run("mail " + folder, {.roster = "roster.csv"});
+    EXPECT_EQ(canvas(), expected) << folder;
+  }
+}
+
+TEST_F(Semester, EmailedWorkStaysWithAStudentWhoseNameChangesOrGetsANamesake) {
+  put("mail/Ada King/a.cpp", earning(10));
+  for (const std::string& roster : {two_in_canvas, replace_all(two_in_canvas, "King", "Byron"),
+                                    two_in_canvas + "\"King, Ada\",13,aking2,A,\n"}) {
+    put("roster.csv", roster);
+    EXPECT_EQ(run("mail", {.roster = "roster.csv"}), 0);
+    EXPECT_EQ(canvas(), (Totals{{"11", "10"}})) << roster;
+  }
+}
+
+TEST_F(Semester, EarlierWorkStaysWithAMoodleStudentWhoseNameChanges) {
+  assign(R"("lessons": [1, 2], "late": {"percent": 50})");
+  const std::string row = worksheet_header + "Participant 41,Ada ";
+  put("one.csv", row + "King,Submitted for grading,,20," + monday + ",-,\n");
+  put("two.csv", row + "Byron,Submitted for grading - 1 day late,,20," + wednesday + ",-,\n");
+  put("one/Ada King_41_assignsubmission_file/a.cpp", earning(10));
+  put("two/Ada Byron_41_assignsubmission_file/a.cpp", earning(10));
+  put("two/Ada Byron_41_assignsubmission_file/b.cpp", earning(10, "02_second"));
+  run("one", {.roster = "one.csv"});
+  EXPECT_EQ(run("two", {.roster = "two.csv"}), 0);
+  EXPECT_EQ(totals(), (Totals{{"41", "15"}}));
+}
+
+TEST_F(Semester, TheWorkOfAStudentWhoDropsGoesToNobodyElse) {
+  put("roster.csv", "login\nli\nMary-Li\n");
+  put("class/hw-li/a.cpp", earning(2));
+  put("class/hw-Mary-Li/a.cpp", earning(10));
+  run("class", {.roster = "roster.csv"});
+  put("roster.csv", "login\nli\n");
+  EXPECT_EQ(run("", {.roster = "roster.csv"}), 0);
+  EXPECT_EQ(totals(), (Totals{{"hw-li", "2"}}));
+  EXPECT_THAT(said_, HasSubstr("hw-Mary-Li is no longer on the roster"));
+  decide("Mary-Li,01,-1,,");
+  EXPECT_THAT(error_of([&] { run(""); }), HasSubstr("if they have left the class"));
+}
+
 TEST_F(Semester, AScoreAboveThePointsIsRefused) {
   put("class/ada/a.cpp", earning(5));
   for (const char* row : {"ada,1,160", "ada,total,21", "ada,1,+11", "ada,1,800%"}) {
@@ -268,6 +320,39 @@ TEST_F(Semester, ACanvasGroupsWorkCountsForItsMembers) {
   out_ = "without_roster";
   run("class");
   EXPECT_EQ(totals(), (Totals{{"11", "10"}}));
+}
+
+TEST_F(Semester, ACanvasGroupKeepsItsWorkWhenTheMemberInItsFileNameDrops) {
+  put("groups.csv", "id,group\n11,Red\n12,Red\n");
+  put("class/red_11_900_a.cpp", earning(10));
+  put_on(0, "both.csv", two_in_canvas);
+  put_on(1, "one.csv", canvas_header + "\"Li, Bo\",12,bli,A,\n");
+  run("class", {.roster = "both.csv", .groups = "groups.csv"});
+  for (const char* out : {"out", "dropped_before_grading"}) {
+    out_ = out;
+    EXPECT_EQ(run("class", {.roster = "one.csv", .groups = "groups.csv"}), 0);
+    EXPECT_EQ(canvas(), (Totals{{"12", "10"}})) << out;
+  }
+}
+
+TEST_F(Semester, GroupsWhoseNamesDifferOnlyInSymbolsStayApart) {
+  put("roster.csv", two_in_canvas);
+  put("groups.csv", "id,group\n11,Team C++\n12,Team C#\n");
+  put("class/teamc_11_900_a.cpp", earning(10));
+  put("class/teamc_12_901_a.cpp", earning(2));
+  run("class", {.roster = "roster.csv", .groups = "groups.csv"});
+  decide("Team C#,total,+1,,");
+  EXPECT_EQ(run(""), 0);
+  EXPECT_EQ(canvas(), (Totals{{"11", "10"}, {"12", "3"}}));
+
+  out_ = "moodle";
+  put("roster.csv",
+      "Identifier,Full name,Status,Group,Grade,Maximum grade\n"
+      "Participant 41,Ada King,Submitted for grading,Lab 1.12,,20\n"
+      "Participant 42,Bo Li,No submission,Lab 11.2,,20\n");
+  put("groups/Lab 1.12_7_assignsubmission_file/a.cpp", earning(10));
+  EXPECT_EQ(run("groups", {.roster = "roster.csv"}), 0);
+  EXPECT_EQ(moodle(), (Totals{{"Participant 41", "10"}}));
 }
 
 TEST_F(Semester, AChangeInAHeaderThatTheTestIncludesIsRegraded) {

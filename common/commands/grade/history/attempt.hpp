@@ -42,7 +42,8 @@ struct Attempt {
   bool late = false;
   std::optional<double> days_late;  ///< Empty if unknown, since Canvas says only that it is late.
   bool draft = false;
-  bool was_on_roster = false;
+  /// The roster's ids of the students whom it last matched. Their names and groups may change.
+  std::vector<std::string> owners;
 
   std::vector<Source> sources;
   std::string refusal;  ///< Why it could not be read.

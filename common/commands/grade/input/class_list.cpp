@@ -86,16 +86,40 @@ class Matcher {
     for (const std::string& name : spellings_of(enrolled.student.name)) {
       by_name_[name].insert(&enrolled);
     }
+    const std::vector<std::string> words = words_of(enrolled.student.name);
+    for (std::size_t at = 0; at < words.size(); ++at) {
+      adjacent_words_.emplace(words[at], words[(at + 1) % words.size()]);
+    }
   }
 
-  [[nodiscard]] Students group_called(const std::string& name) const {
-    const auto group = by_group_.find(letters_of(name));
-    return group == by_group_.end() ? Students{} : group->second;
+  /// Whether the text is cut within a student's name, as between Smith and Jones.
+  [[nodiscard]] bool splits_a_name(std::string_view text, std::size_t at) const {
+    const std::vector<std::string> before = words_of(text.substr(0, at));
+    const std::vector<std::string> after = words_of(text.substr(at));
+    return !before.empty() && !after.empty() && adjacent_words_.contains({before.back(), after[0]});
   }
 
-  Students owners_of_folder(const std::string& folder) {
+  /// Downloads drop symbols from a name. If groups differ only in those, `whole_name` decides.
+  [[nodiscard]] Students group_called(const std::string& name,
+                                      const std::string& whole_name) const {
+    const auto found = by_group_.find(letters_of(name));
+    if (found == by_group_.end()) return {};
+    Students members = found->second;
+    const auto outside = [](const std::string& group) {
+      return [=](const Enrolled* member) { return lower_case(member->group) != lower_case(group); };
+    };
+    if (std::ranges::any_of(members, outside(members[0]->group))) {
+      std::erase_if(members, outside(whole_name));
+    }
+    return members;
+  }
+
+  Students owners_of_folder(const Attempt& attempt) {
+    const std::string& folder = attempt.id;
     // A git classroom names each clone ASSIGNMENT-LOGIN, or ASSIGNMENT-TEAM.
-    for (std::string name = lower_case(folder);; name.erase(0, name.find('-') + 1)) {
+    for (std::size_t at = 0; at < folder.size(); ++at) {
+      if (at > 0 && (folder[at - 1] != '-' || splits_a_name(folder, at))) continue;
+      const std::string name = lower_case(folder.substr(at));
       // The 2 in "Ada King-2" numbers a copy, and is neither user 2 nor group 2.
       const bool copy_number = name.size() < std::min<std::size_t>(folder.size(), 3);
       const auto login = by_login_.find(name);
@@ -103,8 +127,9 @@ class Matcher {
           (!copy_number || system_ == System::folders)) {
         return {*login->second.begin()};
       }
-      if (Students group = group_called(name); !group.empty() && !copy_number) return group;
-      if (name.find('-') == std::string::npos) break;
+      if (Students group = group_called(name, name); !group.empty() && !copy_number) return group;
+      // When mary-li leaves the class, her work must not pass to li.
+      if (attempt.owners.size() == 1 && lower_case(attempt.owners[0]) == name) return {};
     }
     std::set<Enrolled*> namesakes;
     for (const std::string& name : spellings_of(folder)) {
@@ -116,7 +141,7 @@ class Matcher {
 
   Students owners_in_moodle(const Attempt& attempt, Enrolled* numbered) {
     // Since Moodle 4.1 a group's folder has the group's number, which a participant may have too.
-    if (Students group = group_called(attempt.name); !group.empty()) return group;
+    if (Students group = group_called(attempt.name, attempt.name); !group.empty()) return group;
     if (numbered == nullptr || numbered->member == nullptr) return {};
     const std::string& identifier = numbered->member->row[0];
     if (letters_of(attempt.name + attempt.id) == letters_of(identifier)) {
@@ -127,18 +152,20 @@ class Matcher {
 
   /// Canvas gives a group's work the name of the group, and the id of one member.
   Students owners_in_canvas(const Attempt& attempt, Enrolled* numbered) {
-    if (numbered == nullptr || numbered->member == nullptr) return {};
+    // That member may have left the group or the class.
+    Students owners = group_called(attempt.name, numbered != nullptr ? numbered->group : "");
+    for (Enrolled* owner : owners) owner->graded_as_group = true;
+    if (numbered == nullptr || numbered->member == nullptr) return owners;
     ++canvas_attempts_;
-    const bool in_group =
-        !numbered->group.empty() && letters_of(numbered->group) == letters_of(attempt.name);
-    if (!in_group && !holds_name(attempt.name, numbered->student.name)) ++under_other_names_;
-    Students owners = in_group ? group_called(numbered->group) : Students{numbered};
-    for (Enrolled* owner : owners) owner->graded_as_group = in_group;
+    if (std::ranges::count(owners, numbered) > 0) return owners;
+    if (!holds_name(attempt.name, numbered->student.name)) ++under_other_names_;
+    numbered->graded_as_group = false;
+    owners.push_back(numbered);
     return owners;
   }
 
   Students owners_of(const Attempt& attempt) {
-    if (attempt.system == System::folders) return owners_of_folder(attempt.id);
+    if (attempt.system == System::folders) return owners_of_folder(attempt);
     const auto found = students_.find(attempt.id);
     Enrolled* numbered = found == students_.end() ? nullptr : &found->second;
     return attempt.system == System::moodle ? owners_in_moodle(attempt, numbered)
@@ -146,7 +173,12 @@ class Matcher {
   }
 
   void place(Attempt& attempt) {
-    const Students owners = owners_of(attempt);
+    Students owners = owners_of(attempt);
+    if (owners.empty() && roster_) {
+      for (const std::string& id : attempt.owners) {
+        if (roster_->members.contains(id)) owners.push_back(&students_.at(id));
+      }
+    }
     for (Enrolled* owner : owners) {
       for (const Attempt* other : owner->attempts) {
         if (attempt.system == System::folders && other->order == attempt.order &&
@@ -161,12 +193,13 @@ class Matcher {
     if (owners.empty()) return place_unlisted(attempt);
     if (owners[0]->member == nullptr) return;
     ++matched_;
-    attempt.was_on_roster = true;
+    attempt.owners.clear();
+    for (const Enrolled* owner : owners) attempt.owners.push_back(owner->student.id);
   }
 
   void place_unlisted(Attempt& attempt) {
     const bool id_taken = roster_ && roster_->members.contains(attempt.id);
-    if (attempt.was_on_roster && roster_ && !id_taken) {
+    if (!attempt.owners.empty() && roster_ && !id_taken) {
       remarks_.insert(attempt.name + " is no longer on the roster, and is left out");
       return;
     }
@@ -216,6 +249,7 @@ class Matcher {
   std::map<std::string, std::set<Enrolled*>> by_login_;
   std::map<std::string, std::set<Enrolled*>> by_name_;
   std::map<std::string, Students> by_group_;
+  std::set<std::pair<std::string, std::string>> adjacent_words_;  ///< In the students' names.
   std::set<std::string> remarks_;
   std::string unmatched_name_;  ///< The name on an attempt that could be anyone's.
   unsigned matched_ = 0;
@@ -242,6 +276,7 @@ StudentFinder::StudentFinder(const std::vector<Enrolled>& students) {
     add(by_id_, enrolled.student.id, enrolled);
     add(by_name_, enrolled.student.name, enrolled);
     add(by_words_, sorted_words(enrolled.student.name), enrolled);
+    add(by_group_, enrolled.group, enrolled);
     add(by_group_, letters_of(enrolled.group), enrolled);
     if (enrolled.member != nullptr) add(by_folder_, enrolled.member->student.id, enrolled);
     for (const Attempt* attempt : enrolled.attempts) {
@@ -251,11 +286,10 @@ StudentFinder::StudentFinder(const std::vector<Enrolled>& students) {
 }
 
 std::vector<const Enrolled*> StudentFinder::find(const std::string& name) const {
-  std::vector<std::pair<const Index*, std::string>> searches{{&by_id_, name},
-                                                             {&by_name_, name},
-                                                             {&by_folder_, name},
-                                                             {&by_words_, sorted_words(name)},
-                                                             {&by_group_, letters_of(name)}};
+  std::vector<std::pair<const Index*, std::string>> searches{
+      {&by_id_, name},     {&by_name_, name},
+      {&by_folder_, name}, {&by_words_, sorted_words(name)},
+      {&by_group_, name},  {&by_group_, letters_of(name)}};
   // Without a roster, the only names are those in Canvas's download, such as kingada.
   for (const std::string& spelling : spellings_of(name))
     searches.emplace_back(&by_words_, spelling);
@@ -273,8 +307,10 @@ std::vector<const Enrolled*> StudentFinder::find(const std::string& name) const 
 std::vector<const Enrolled*> StudentFinder::require(const std::string& name) const {
   std::vector<const Enrolled*> found = find(name);
   if (!found.empty()) return found;
-  throw Error(fmt::format("no student in the class is called '{}': use the id column of grades.csv",
-                          plain_line(name)));
+  throw Error(
+      fmt::format("no student in the class is called '{}': use the id column of grades.csv, or "
+                  "remove the entry if they have left the class",
+                  plain_line(name)));
 }
 
 }  // namespace overlap::grade
