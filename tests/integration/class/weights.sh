@@ -35,4 +35,5 @@ echo '{"format": 1, "private_lessons": "private", "hints": 3,
        "assignments": [{"name": "hw", "lessons": ["quiz"]}]}' >course.json
 mkdir -p repository/.git
 exits 0 overlap export student --out repository
+has said 'Included the private lesson 51_quiz'
 lacks repository/lessons 'for my eyes only'

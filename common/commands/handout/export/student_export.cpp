@@ -130,6 +130,12 @@ int export_student(const course::CourseFile& course, const fs::path& out) {
   }
   for (const std::string& cut : handout.cuts) fmt::print("{}\n", cut);
   for (const std::string& remark : selection.remarks) fmt::print("{}\n", remark);
+  for (const course::LessonInfo& lesson : course.lessons) {
+    if (course::is_private(lesson) &&
+        handout.files.contains("lessons/" + lesson.id + "/exercise.cpp")) {
+      fmt::print("Included the private lesson {}\n", lesson.id);
+    }
+  }
   print_solutions(selection.solutions);
   fmt::print("Wrote {} and {} to {}{}\n", counted(handout.lessons, "lesson"),
              counted(selection.solutions.size(), "solution"), out.string(),
