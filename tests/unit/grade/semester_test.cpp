@@ -206,14 +206,47 @@ TEST_F(Semester, TheEndOfAHyphenatedNameIsNotAnotherStudentsLogin) {
   }
 }
 
-TEST_F(Semester, EmailedWorkStaysWithAStudentWhoseNameChangesOrGetsANamesake) {
+TEST_F(Semester, EmailedWorkStaysWithAStudentWhoseNameChanges) {
   put("mail/Ada King/a.cpp", earning(10));
-  for (const std::string& roster : {two_in_canvas, replace_all(two_in_canvas, "King", "Byron"),
-                                    two_in_canvas + "\"King, Ada\",13,aking2,A,\n"}) {
+  for (const std::string& roster : {two_in_canvas, replace_all(two_in_canvas, "King", "Byron")}) {
     put("roster.csv", roster);
     EXPECT_EQ(run("mail", {.roster = "roster.csv"}), 0);
     EXPECT_EQ(canvas(), (Totals{{"11", "10"}})) << roster;
   }
+}
+
+TEST_F(Semester, EmailedWorkWaitsOnceANamesakeJoins) {
+  put("mail/Ada King/a.cpp", earning(10));
+  put("roster.csv", two_in_canvas);
+  run("mail", {.roster = "roster.csv"});
+  put("roster.csv", two_in_canvas + "\"King, Ada\",13,aking2,A,\n");
+  EXPECT_EQ(run("", {.roster = "roster.csv"}), 3) << "the newcomer may have sent it";
+  EXPECT_THAT(canvas(), IsEmpty());
+  fs::rename(at("mail/Ada King"), at("mail/13"));
+  EXPECT_EQ(run("mail"), 0);
+  EXPECT_EQ(canvas(), (Totals{{"11", "0"}, {"13", "10"}}));
+}
+
+TEST_F(Semester, ADateInTheNameOfAnEmailedFileIsNoCanvasId) {
+  put("roster.csv", two_in_canvas);
+  for (const std::string date : {"2027_01_04", "12_11_2027"}) {
+    out_ = "out" + date;
+    put(fmt::format("{0}/Ada King_{0}.cpp", date), earning(10));
+    EXPECT_EQ(run(date, {.roster = "roster.csv"}), 3);
+    EXPECT_THAT(canvas(), IsEmpty());
+    fs::rename(at(fmt::format("{0}/Ada King_{0}.cpp", date)), at(date + "/Ada King.cpp"));
+    EXPECT_EQ(run(date), 0);
+    EXPECT_EQ(canvas(), (Totals{{"11", "10"}}));
+  }
+}
+
+TEST_F(Semester, TheWaitingRowsCanBeAppendedWithTheirHeader) {
+  assign(R"("lessons": [1], "manual": {"style": 5})");
+  put("class/ada/a.cpp", earning(10));
+  run("class");
+  decide(replace_all(output("waiting.csv"), "style,", "style,4"));
+  EXPECT_EQ(run(""), 0);
+  EXPECT_EQ(totals().at("ada"), "14");
 }
 
 TEST_F(Semester, EarlierWorkStaysWithAMoodleStudentWhoseNameChanges) {

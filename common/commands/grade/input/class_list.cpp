@@ -114,7 +114,7 @@ class Matcher {
     return members;
   }
 
-  Students owners_of_folder(const Attempt& attempt) {
+  Students owners_of_folder(Attempt& attempt) {
     const std::string& folder = attempt.id;
     // A git classroom names each clone ASSIGNMENT-LOGIN, or ASSIGNMENT-TEAM.
     for (std::size_t at = 0; at < folder.size(); ++at) {
@@ -136,6 +136,8 @@ class Matcher {
       const auto found = by_name_.find(name);
       if (found != by_name_.end()) namesakes.insert(found->second.begin(), found->second.end());
     }
+    // A namesake who joins the class may have sent the work before the roster listed them.
+    if (namesakes.size() > 1) attempt.owners.clear();
     return namesakes.size() == 1 ? Students{*namesakes.begin()} : Students{};
   }
 
@@ -164,7 +166,7 @@ class Matcher {
     return owners;
   }
 
-  Students owners_of(const Attempt& attempt) {
+  Students owners_of(Attempt& attempt) {
     if (attempt.system == System::folders) return owners_of_folder(attempt);
     const auto found = students_.find(attempt.id);
     Enrolled* numbered = found == students_.end() ? nullptr : &found->second;

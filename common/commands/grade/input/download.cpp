@@ -84,6 +84,13 @@ std::optional<Owner> owner_of(System system, const std::string& name, bool folde
   return Owner{{.id = stem, .name = stem}, name};
 }
 
+/// Whether the first numbers in a name are a date, as in ada_2027_01_04.zip, and not Canvas's ids.
+bool is_dated(const std::string& name) {
+  static const std::regex pattern(R"(\D*_(20\d\d_\d\d?_\d\d?|\d\d?_\d\d?_20\d\d)(\D.*)?)");
+  std::smatch parts;
+  return matches(name, pattern, parts);
+}
+
 System system_of(const Names& names) {
   std::map<std::string, std::string> canvas_names;
   std::size_t canvas_files = 0;
@@ -95,10 +102,10 @@ System system_of(const Names& names) {
       ++moodle_names;
       continue;
     }
-    const std::optional<Owner> owner = folder ? std::nullopt : canvas_owner(name);
+    const std::optional<Owner> owner = folder || is_dated(name) ? std::nullopt : canvas_owner(name);
     if (owner) {
       ++canvas_files;
-      // If several names share an id, it is no user id: it may be a date, as in
+      // If several names share an id, it is no user id: it may be a year, as in
       // ada_2024_01_work.zip.
       const Student& student = owner->student;
       ids_are_unique &=

@@ -30,7 +30,9 @@ std::vector<OverrideRow> read_override_rows(const fs::path& path) {
   const auto is_header = [](const csv::Row& row) {
     return csv::find_column(row, {"student"}) && csv::find_column(row, {"lesson"});
   };
-  const csv::Table table = csv::parse_table(read_text(path), path, is_header, "student and lesson");
+  // Appending waiting.csv leaves its byte-order mark in the middle of the file.
+  const std::string text = replace_all(read_text(path), "\uFEFF", "");
+  const csv::Table table = csv::parse_table(text, path, is_header, "student and lesson");
   std::vector<OverrideRow> rows;
   for (const csv::Row& row : table.rows) {
     const auto cell = [&](const char* title) {
