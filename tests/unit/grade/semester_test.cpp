@@ -520,6 +520,16 @@ TEST_F(Semester, AMoodleDraftAndAGradeEnteredByHandAreNotOverwritten) {
   EXPECT_FALSE(moodle().contains("Participant 43"));
 }
 
+TEST_F(Semester, KeepingAGradeThatWasEnteredByHandDoesNotRoundIt) {
+  put("roster.csv", "Student,ID,Section,hw (8)\nPoints Possible,,,30\n\"King, Ada\",11,A,25.00\n");
+  put("class/kingada_11_900_a.cpp", earning(4));
+  EXPECT_EQ(run("class", {.roster = "roster.csv"}), 3);
+  decide(offered(1));
+  EXPECT_EQ(run(""), 0);
+  EXPECT_EQ(canvas(), (Totals{{"11", "25"}}));
+  EXPECT_EQ(totals(), (Totals{{"11", "16.67"}}));
+}
+
 TEST_F(Semester, AnOldRosterDoesNotHideAGradeEnteredInCanvas) {
   put_on(0, "old.csv", two_in_canvas);
   put_on(1, "new.csv", replace_all(two_in_canvas, "aking,A,", "aking,A,17.00"));

@@ -189,7 +189,7 @@ class Bindings {
 }  // namespace
 
 std::optional<double> ScoreChange::applied_to(std::optional<double> earned) const {
-  if (kind == Kind::set) return course::round_points(amount);
+  if (kind == Kind::set) return amount;
   if (!earned) return std::nullopt;
   const double changed = kind == Kind::add ? *earned + amount : *earned * amount / 100;
   return course::round_points(std::max(0.0, changed));

@@ -83,8 +83,9 @@ void hold_doubtful_totals(Gradebook& gradebook, const ClassList& list,
       // Without work or a decision there is no row to upload, so that grade is in no danger.
       (grade.handed_in || grade.is_uploadable() ? doubts : grade.remarks).push_back(text);
       if (points) {
+        // With only two decimals, scaling it back could give another grade.
         const double kept = *points / import.worth * gradebook.points;
-        rows.push_back(override_row(enrolled, total_row, course::points_text(kept), ""));
+        rows.push_back(override_row(enrolled, total_row, fmt::format("{:.7g}", kept), ""));
       }
     }
     if (doubts.empty()) continue;
