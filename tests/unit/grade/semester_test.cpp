@@ -103,6 +103,14 @@ TEST_F(Semester, WhereNothingTellsTheLatestAttemptItAsks) {
   EXPECT_EQ(totals().at("ada"), "8");
 }
 
+TEST_F(Semester, TheFixedDateInAnUnpackedSubmissionDoesNotMakeItTheEarlierOne) {
+  put("unpacked/ada/a.cpp", earning(10));
+  shell("touch -d 1980-01-01 unpacked/ada/a.cpp");
+  put("other/ada/a.cpp", earning(2));
+  run("unpacked", {.late = "1"});
+  EXPECT_EQ(run("other"), 3);
+}
+
 TEST_F(Semester, EmailedWorkReachesCanvas) {
   put("roster.csv", two_in_canvas);
   put_on(0, "first/kingada_11_900_a.cpp", earning(4));

@@ -19,6 +19,9 @@ bool is_later(const Attempt& a, const Attempt& b) {
   if (a.late && b.days_late == 0 && a.first_date >= b.last_date) return true;
   // Canvas and Moodle know what was on time, so that is no newer than late work, whatever its date.
   if (b.late && a.days_late == 0 && a.system != System::folders) return false;
+  // `submit` dates every file in its ZIP to 1980, and unpacking it keeps that date.
+  constexpr std::int64_t year_1981 = 347'155'200'000'000'000;
+  if (b.last_date < year_1981) return false;
   // Copying a file changes its date, so a date is trusted only if the order of the runs agrees.
   return a.first_date > b.last_date && a.order > b.order;
 }
