@@ -99,6 +99,8 @@ Task read_task(const JsonReader& entry, const CourseFile& file, const fs::path& 
 void count_every_lesson(CourseFile& file, Task task = {.seed = default_seed}, Assignment all = {}) {
   all.name = "overlap";
   for (const LessonInfo& lesson : file.lessons) {
+    // A private lesson may be an exam, so it must be assigned by name.
+    if (lesson.root == file.private_lessons) continue;
     task.lesson = lesson;
     task.points = lesson.max_score();
     all.tasks.push_back(task);

@@ -53,7 +53,7 @@ struct CourseFile {
   fs::path private_lessons;        ///< Empty if the file names no such folder.
   std::set<std::string> released;  ///< The lessons whose solutions students may have.
   std::size_t hints = 2;           ///< How many hints of an open lesson a handout includes.
-  bool self_study = false;  ///< Nothing is assigned, so one assignment stands for every lesson.
+  bool self_study = false;  ///< Nothing is assigned, so one assignment has every public lesson.
 
   /// Whether the lesson is open: it is worth points, and its solution is not released yet.
   [[nodiscard]] bool is_open(const Task& task) const;

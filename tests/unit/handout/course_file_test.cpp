@@ -10,6 +10,14 @@ TEST_F(CourseFiles, WithoutAssignmentsEveryLessonCounts) {
   EXPECT_EQ(course(R"({"format": 1})").assignment("").points(), 30);
 }
 
+TEST_F(CourseFiles, APrivateLessonIsNeitherHandedOutNorGradedUntilItIsAssigned) {
+  put("own/lessons/51_exam/lesson.json", read_file(at("course/lessons/01_first/lesson.json")));
+  put("own/tests/lessons/51_exam.cpp", "");
+  const course::CourseFile file = course(R"({"format": 1, "private_lessons": "./own/"})");
+  EXPECT_EQ(file.lessons.size(), 4);
+  EXPECT_EQ(file.assignment("").tasks.size(), 3);
+}
+
 TEST_F(CourseFiles, TheNearestSettingWins) {
   const course::CourseFile file =
       course(R"({"format": 1, "seed": 5, "released": ["a", "tenth"], "assignments": [
