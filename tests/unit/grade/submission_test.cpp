@@ -228,6 +228,15 @@ TEST_F(Submissions, AZippedClassLosesItsOuterFolder) {
   EXPECT_TRUE(download("class.zip").submissions.contains("bob"));
 }
 
+TEST_F(Submissions, AZippedFolderWithOneFileForEachLessonIsOneStudent) {
+  put("one.zip", zipped({{"ada/a.cpp", {first}}, {"ada/b.cpp", {second}}}));
+  expect_both(attempts(download("one.zip").submissions.at("ada")));
+  put("one.zip", zipped({{"ada/a.cpp", {first}}, {"ada/report.pdf", {"%PDF"}}}));
+  EXPECT_TRUE(download("one.zip").submissions.contains("ada"));
+  put("class.zip", zipped({{"hw/ada.cpp", {first}}, {"hw/bob.cpp", {first}}}));
+  EXPECT_TRUE(download("class.zip").submissions.contains("bob"));
+}
+
 TEST_F(Submissions, WhatIsNoClassIsRefused) {
   EXPECT_THAT(error_of([&] { download("course"); }), HasSubstr("one student's work"));
   EXPECT_THAT(error_of([&] { download("absent"); }), HasSubstr("does not exist"));

@@ -145,14 +145,28 @@ bool looks_like_one_students_work(const Names& names) {
   });
 }
 
+/// Whether there are only loose files, of which no two answer the same lesson.
+bool has_one_file_per_lesson(const fs::path& source, const Names& names,
+                             const fs::path& source_folder) {
+  for (const auto& [name, folder] : names) {
+    if (folder || archive_ending(name) > 0) return false;
+  }
+  const Attempt all = read_submission(source, source_folder);
+  std::set<std::string> lessons;
+  for (const Source& file : all.sources) lessons.insert(file.lesson_line);
+  return all.refusal.empty() && lessons.size() == all.sources.size() && !lessons.contains("");
+}
+
 /// Packing or unpacking a class often leaves one folder around it.
-std::string wrapper_of(const fs::path& source, const Names& top) {
+std::string wrapper_of(const fs::path& source, const Names& top, const fs::path& source_folder) {
   if (top.size() != 1 || !top.begin()->second || system_of(top) != System::folders) return "";
   std::string prefix = top.begin()->first + '/';
   const Names inner = names_under(source, prefix);
-  const bool packed_class =
-      !fs::is_directory(source) && inner.size() > 1 && !looks_like_one_students_work(inner);
-  return packed_class || system_of(inner) != System::folders ? prefix : "";
+  if (system_of(inner) != System::folders) return prefix;
+  const bool packed_class = !fs::is_directory(source) && inner.size() > 1 &&
+                            !looks_like_one_students_work(inner) &&
+                            !has_one_file_per_lesson(source, inner, source_folder);
+  return packed_class ? prefix : "";
 }
 
 }  // namespace
@@ -160,7 +174,7 @@ std::string wrapper_of(const fs::path& source, const Names& top) {
 Download read_download(const fs::path& source, const fs::path& source_folder,
                        const Roster* roster) {
   Names names = names_under(source, "");
-  const std::string wrapper = wrapper_of(source, names);
+  const std::string wrapper = wrapper_of(source, names, source_folder);
   if (!wrapper.empty()) names = names_under(source, wrapper);
   Download download{.system = system_of(names)};
   if (download.system == System::folders &&
