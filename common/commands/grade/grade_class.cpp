@@ -237,14 +237,16 @@ class GradingRun {
     for (std::size_t index = 0; index < scorers.size(); ++index) {
       const Student& student = list_.students[index].student;
       for (const Attempt* attempt : list_.students[index].attempts) {
-        const auto add = [&](const std::vector<std::string>& files, const char* why) {
-          for (const std::string& file : files) {
-            table += csv_line({student.name, student.id, attempt->label(), file, why});
-          }
-          count += files.size();
+        const auto add = [&](const std::string& file, const char* why) {
+          table += csv_line({student.name, student.id, attempt->label(), file, why});
+          ++count;
         };
-        add(attempt->ignored, "it is not an exercise");
-        add(scorers[index].unused_files(*attempt), "it is not the answer to any of these lessons");
+        for (const std::string& file : attempt->ignored) add(file, "it is not an exercise");
+        for (const std::string& file : scorers[index].unused_files(*attempt)) {
+          add(file, scorers[index].is_candidate(*attempt, file)
+                        ? "its lesson is ambiguous, and this file has not been chosen"
+                        : "it is not the answer to any of these lessons");
+        }
       }
     }
     write_file(store_.folder() / "ignored.csv", table);

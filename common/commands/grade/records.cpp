@@ -102,6 +102,7 @@ void each_field(Attempt& record, const auto& visit) {
   visit("days_late", record.days_late);
   visit("draft", record.draft);
   visit("owners", record.owners);
+  visit("matched_from", record.matched_from);
   visit("sources", record.sources);
   visit("refusal", record.refusal);
   visit("ignored", record.ignored);

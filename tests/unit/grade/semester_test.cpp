@@ -214,6 +214,43 @@ TEST_F(Semester, TheEndOfAHyphenatedNameIsNotAnotherStudentsLogin) {
   }
 }
 
+TEST_F(Semester, AHyphenatedNameDoesNotPassToAnotherStudentWhenItLeavesTheRoster) {
+  const std::string tom = canvas_header + "\"Jones, Tom\",12,jones,A,\n";
+  put("mail/Mary Smith-Jones/a.cpp", earning(10));
+  put("roster.csv", tom + "\"Smith-Jones, Mary\",11,msj,A,\n");
+  run("mail", {.roster = "roster.csv"});
+  put("roster.csv", tom + "\"Byron, Mary\",11,msj,A,\n");
+  run("", {.roster = "roster.csv"});
+  EXPECT_EQ(canvas(), (Totals{{"11", "10"}}));
+  put("roster.csv", tom);
+  run("", {.roster = "roster.csv"});
+  EXPECT_THAT(canvas(), IsEmpty());
+}
+
+TEST_F(Semester, TheEndOfAnAssignmentsNameIsNotTakenForPartOfAStudentsName) {
+  put("roster.csv", "login,name\nada-10,\nada,\njones,Tom A. Jones\n");
+  for (const std::string lab : {"lab-10", "lab-a"}) {
+    out_ = "out " + lab;
+    for (const char* login : {"ada-10", "ada", "jones"}) {
+      put(fmt::format("{0}/{0}-{1}/a.cpp", lab, login), earning(4));
+    }
+    EXPECT_EQ(run(lab, {.roster = "roster.csv"}), 0);
+    EXPECT_EQ(totals(),
+              (Totals{{lab + "-ada-10", "4"}, {lab + "-ada", "4"}, {lab + "-jones", "4"}}));
+  }
+}
+
+TEST_F(Semester, AMoodleTimeThatAnotherTimeZoneOrTheClocksSetBackDoesNotDecide) {
+  const std::string row = worksheet_header + "Participant 41,Ada King,Submitted for grading,,20,";
+  put_on(0, "one.csv", row + "\"Sunday, 25 October 2026, 1:50 AM\",-,\n");
+  put_on(1, "two.csv", row + "\"Sunday, 25 October 2026, 1:10 AM\",-,\n");
+  put_on(0, "one/Ada King_41_assignsubmission_file/a.cpp", earning(2));
+  put_on(1, "two/Ada King_41_assignsubmission_file/a.cpp", earning(10));
+  run("one", {.roster = "one.csv"});
+  EXPECT_EQ(run("two", {.roster = "two.csv"}), 3);
+  EXPECT_THAT(moodle(), IsEmpty());
+}
+
 TEST_F(Semester, EmailedWorkStaysWithAStudentWhoseNameChanges) {
   put("mail/Ada King/a.cpp", earning(10));
   for (const std::string& roster : {two_in_canvas, replace_all(two_in_canvas, "King", "Byron")}) {
@@ -376,6 +413,23 @@ TEST_F(Semester, ACanvasGroupKeepsItsWorkWhenTheMemberInItsFileNameDrops) {
   }
 }
 
+TEST_F(Semester, AStudentWhoChangesGroupsDoesNotOverwriteTheGradeOfTheNewOne) {
+  put("roster.csv", two_in_canvas + "\"Oh, Cy\",13,coh,A,\n");
+  put("groups.csv", "id,group\n11,Red\n12,Blue\n13,Blue\n");
+  put("class/blue_12_900_a.cpp", earning(10));
+  put("class/red_13_901_a.cpp", earning(2));
+  EXPECT_EQ(run("class", {.roster = "roster.csv", .groups = "groups.csv"}), 3);
+  EXPECT_EQ(canvas(), (Totals{{"11", "2"}}));
+}
+
+TEST_F(Semester, AGroupThatIsNamedAfterAStudentDoesNotGetTheirOwnWork) {
+  put("roster.csv", two_in_canvas);
+  put("groups.csv", "id,group\n12,King Ada\n");
+  put("class/kingada_11_900_a.cpp", earning(10));
+  run("class", {.roster = "roster.csv", .groups = "groups.csv"});
+  EXPECT_EQ(canvas(), (Totals{{"11", "10"}}));
+}
+
 TEST_F(Semester, GroupsWhoseNamesDifferOnlyInSymbolsStayApart) {
   put("roster.csv", two_in_canvas);
   put("groups.csv", "id,group\n11,Team C++\n12,Team C#\n");
@@ -385,6 +439,13 @@ TEST_F(Semester, GroupsWhoseNamesDifferOnlyInSymbolsStayApart) {
   decide("Team C#,total,+1,,");
   EXPECT_EQ(run(""), 0);
   EXPECT_EQ(canvas(), (Totals{{"11", "10"}, {"12", "3"}}));
+
+  out_ = "dropped";
+  fs::rename(at("class/teamc_11_900_a.cpp"), at("class/teamc_11_902_a.cpp"));
+  run("class", {.roster = "roster.csv", .groups = "groups.csv"});
+  put("roster.csv", canvas_header + "\"Li, Bo\",12,bli,A,\n");
+  run("", {.roster = "roster.csv"});
+  EXPECT_EQ(canvas(), (Totals{{"12", "2"}})) << "the work of a group that left goes to nobody";
 
   out_ = "moodle";
   put("roster.csv",
@@ -784,6 +845,17 @@ TEST_F(Semester, EachIgnoredFileIsNamed) {
        {"10_tenth/exercise.cpp", "solutions/", "report.pdf", "build", "overlap"}) {
     EXPECT_THAT(output("ignored.csv"), HasSubstr('/' + std::string(file) + ','));
   }
+}
+
+TEST_F(Semester, TheFilesOfAnAmbiguousLessonAreListedAsSuch) {
+  put("class/ada/a.cpp", earning(10));
+  put("class/ada/b.cpp", earning(2));
+  put("class/ada/c.cpp", earning(2, "10_tenth"));
+  run("class");
+  const Totals why = column("ignored.csv", "file", "why");
+  EXPECT_THAT(why.at("a.cpp"), HasSubstr("ambiguous"));
+  EXPECT_THAT(why.at("b.cpp"), HasSubstr("ambiguous"));
+  EXPECT_THAT(why.at("c.cpp"), HasSubstr("not the answer"));
 }
 
 /// Version 0.2.0 wrote that folder. It graded a Canvas download of lesson 01 with a solution, a

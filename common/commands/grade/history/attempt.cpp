@@ -14,7 +14,12 @@ bool is_later(const Attempt& a, const Attempt& b) {
     // A student can hand in an old file again. It is then in downloads from before and after.
     constexpr std::int64_t hour = 3'600'000'000'000;
     const bool came_back = b.first_date < a.first_date && b.last_date > a.last_date + hour;
-    return a.sequence > b.sequence && !came_back;
+    // Moodle's times are local, so daylight saving or another grader's time zone can swap two.
+    constexpr std::uint64_t day_in_seconds = 86'400;
+    const bool may_be_swapped = a.system == System::moodle &&
+                                a.sequence < b.sequence + day_in_seconds &&
+                                b.first_date > a.last_date && b.order > a.order;
+    return a.sequence > b.sequence && !came_back && !may_be_swapped;
   }
   if (a.late && b.days_late == 0 && a.first_date >= b.last_date) return true;
   // Canvas and Moodle know what was on time, so that is no newer than late work, whatever its date.

@@ -44,6 +44,7 @@ struct Attempt {
   bool draft = false;
   /// The roster's ids of the students whom it last matched. Their names and groups may change.
   std::vector<std::string> owners;
+  std::size_t matched_from = 0;  ///< Where in a folder's name their login or group starts.
 
   std::vector<Source> sources;
   std::string refusal;  ///< Why it could not be read.

@@ -86,9 +86,12 @@ class Matcher {
     for (const std::string& name : spellings_of(enrolled.student.name)) {
       by_name_[name].insert(&enrolled);
     }
+    // Logins and initials are left out. Otherwise ada-1 or Ada A. King would hide the login in
+    // lab-1-ada or lab-a-king.
+    if (enrolled.student.name == enrolled.student.id) return;
     const std::vector<std::string> words = words_of(enrolled.student.name);
     for (std::size_t at = 0; at < words.size(); ++at) {
-      adjacent_words_.emplace(words[at], words[(at + 1) % words.size()]);
+      if (words[at].size() > 1) adjacent_words_.emplace(words[at], words[(at + 1) % words.size()]);
     }
   }
 
@@ -117,19 +120,22 @@ class Matcher {
   Students owners_of_folder(Attempt& attempt) {
     const std::string& folder = attempt.id;
     // A git classroom names each clone ASSIGNMENT-LOGIN, or ASSIGNMENT-TEAM.
-    for (std::size_t at = 0; at < folder.size(); ++at) {
+    // Once it has matched, shorter endings are not tried: if mary-li leaves, li gets nothing.
+    const std::size_t end = attempt.owners.empty() ? folder.size() : attempt.matched_from + 1;
+    for (std::size_t at = 0; at < std::min(end, folder.size()); ++at) {
       if (at > 0 && (folder[at - 1] != '-' || splits_a_name(folder, at))) continue;
       const std::string name = lower_case(folder.substr(at));
       // The 2 in "Ada King-2" numbers a copy, and is neither user 2 nor group 2.
       const bool copy_number = name.size() < std::min<std::size_t>(folder.size(), 3);
+      Students owners = copy_number ? Students{} : group_called(name, name);
       const auto login = by_login_.find(name);
       if (login != by_login_.end() && login->second.size() == 1 &&
           (!copy_number || system_ == System::folders)) {
-        return {*login->second.begin()};
+        owners = {*login->second.begin()};
       }
-      if (Students group = group_called(name, name); !group.empty() && !copy_number) return group;
-      // When mary-li leaves the class, her work must not pass to li.
-      if (attempt.owners.size() == 1 && lower_case(attempt.owners[0]) == name) return {};
+      if (owners.empty()) continue;
+      attempt.matched_from = at;
+      return owners;
     }
     std::set<Enrolled*> namesakes;
     for (const std::string& name : spellings_of(folder)) {
@@ -138,7 +144,9 @@ class Matcher {
     }
     // A namesake who joins the class may have sent the work before the roster listed them.
     if (namesakes.size() > 1) attempt.owners.clear();
-    return namesakes.size() == 1 ? Students{*namesakes.begin()} : Students{};
+    if (namesakes.size() != 1) return {};
+    attempt.matched_from = 0;
+    return {*namesakes.begin()};
   }
 
   Students owners_in_moodle(const Attempt& attempt, Enrolled* numbered) {
@@ -154,15 +162,25 @@ class Matcher {
 
   /// Canvas gives a group's work the name of the group, and the id of one member.
   Students owners_in_canvas(const Attempt& attempt, Enrolled* numbered) {
-    // That member may have left the group or the class.
-    Students owners = group_called(attempt.name, numbered != nullptr ? numbered->group : "");
+    const bool listed = numbered != nullptr && numbered->member != nullptr;
+    Students owners = group_called(attempt.name, listed ? numbered->group : "");
+    const bool in_group = std::ranges::count(owners, numbered) > 0;
+    if (listed) ++canvas_attempts_;
+    if (listed && !in_group && holds_name(attempt.name, numbered->student.name)) {
+      numbered->graded_as_group = false;
+      return {numbered};
+    }
+    // When a whole group has left the class, another one with a similar name may remain.
+    const auto had_it = [&](const Enrolled* owner) {
+      return std::ranges::count(attempt.owners, owner->student.id) > 0;
+    };
+    if (!listed && !attempt.owners.empty() && std::ranges::none_of(owners, had_it)) return {};
     for (Enrolled* owner : owners) owner->graded_as_group = true;
-    if (numbered == nullptr || numbered->member == nullptr) return owners;
-    ++canvas_attempts_;
-    if (std::ranges::count(owners, numbered) > 0) return owners;
-    if (!holds_name(attempt.name, numbered->student.name)) ++under_other_names_;
-    numbered->graded_as_group = false;
-    owners.push_back(numbered);
+    // The member has left the group since, or the groups are not known.
+    if (listed && !in_group) {
+      ++under_other_names_;
+      owners.push_back(numbered);
+    }
     return owners;
   }
 

@@ -174,6 +174,14 @@ std::vector<std::string> Scorer::unused_files(const Attempt& attempt) const {
   return unused;
 }
 
+bool Scorer::is_candidate(const Attempt& attempt, const std::string& path) const {
+  return std::ranges::any_of(lessons_, [&](const Lesson& lesson) {
+    return std::ranges::any_of(lesson.answers, [&](const Answer& answer) {
+      return answer.attempt == &attempt && std::ranges::count(answer.candidates, path) > 0;
+    });
+  });
+}
+
 /// After any extension. Empty if that is not known.
 std::optional<double> Scorer::days_late(const Attempt& attempt) const {
   std::optional<double> days = attempt.days_late;

@@ -27,6 +27,8 @@ class Scorer {
   [[nodiscard]] Grade grade(const ResultStore& store, const GraderErrors& failures) const;
   /// The attempt's exercises that answer none of the assignment's lessons.
   [[nodiscard]] std::vector<std::string> unused_files(const Attempt& attempt) const;
+  /// Whether that file of the attempt is a candidate for an ambiguous lesson.
+  [[nodiscard]] bool is_candidate(const Attempt& attempt, const std::string& path) const;
 
  private:
   struct Lesson {
