@@ -60,6 +60,13 @@ TEST_F(Inventories, TheBookHasOnlyListedAndLinkedPages) {
                                    "theme/book.css"));
 }
 
+TEST_F(Inventories, APageThatOnlyAWithheldLessonLinksToIsLeftOut) {
+  put("course/book/chapters/01_first.md", "# Exam\n\nRead [the problem](../guide/problem.md).\n");
+  const fs::path page = put("course/book/guide/problem.md", "# The problem\n");
+  EXPECT_THAT(Inventory(course().lessons, at("course")).unknown, IsEmpty());
+  EXPECT_THAT(Inventory(course().lessons, at("course"), {"01_first"}).unknown, ElementsAre(page));
+}
+
 TEST_F(Inventories, ATestBringsItsHeadersKernelsAndDeclaredData) {
   put("course/tests/lessons/01_first.cpp", "#include \"limits.hpp\"\n#include \"judge/blur.hpp\"");
   put("course/tests/lessons/limits.hpp", R"(kernels = {"count","merge"};)");

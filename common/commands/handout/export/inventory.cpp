@@ -87,7 +87,8 @@ FileList test_files(const course::LessonInfo& lesson) {
   return files;
 }
 
-Inventory::Inventory(const std::vector<course::LessonInfo>& lessons, const fs::path& root) {
+Inventory::Inventory(const std::vector<course::LessonInfo>& lessons, const fs::path& root,
+                     const std::set<std::string>& withheld) {
   if (!fs::exists(root / "CMakeLists.txt")) {
     throw Error("an export holds the course's source, so make it from a checkout");
   }
@@ -122,7 +123,11 @@ Inventory::Inventory(const std::vector<course::LessonInfo>& lessons, const fs::p
     }
     unknown.erase(file);
   }
-  for (const course::LessonInfo& lesson : lessons) recognize_lesson(lesson, root / "book", unknown);
+  for (const course::LessonInfo& lesson : lessons) {
+    // recognize_page follows the links only of a page that is still unknown.
+    if (withheld.contains(lesson.id)) unknown.erase(lesson.chapter());
+    recognize_lesson(lesson, root / "book", unknown);
+  }
 }
 
 void print_left_out(const Inventory& inventory) {

@@ -19,9 +19,10 @@ FileList test_files(const course::LessonInfo& lesson);
 /// Sorts the files in the folders that an export copies from. An export takes only files that are
 /// known, so an instructor's notes, backups and archives never reach the students.
 struct Inventory {
-  /// Throws Error if `root` is not a checkout.
+  /// The pages that only the chapter of a `withheld` lesson links to stay unknown. Throws Error if
+  /// `root` is not a checkout.
   explicit Inventory(const std::vector<course::LessonInfo>& lessons,
-                     const fs::path& root = checkout());
+                     const fs::path& root = checkout(), const std::set<std::string>& withheld = {});
 
   /// What every export holds: the files of course_files.txt that are outside the book.
   FileList framework;

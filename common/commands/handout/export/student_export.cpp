@@ -36,6 +36,18 @@ void withhold_hints(const course::CourseFile& course,
   }
 }
 
+std::set<std::string> withheld_private_lessons(const course::CourseFile& course,
+                                               const Selection& selection) {
+  std::set<std::string> withheld;
+  for (const course::LessonInfo& lesson : course.lessons) {
+    if (course::is_private(lesson)) withheld.insert(lesson.id);
+  }
+  for (const course::Assignment& assignment : selection.assignments) {
+    for (const course::Task& task : assignment.tasks) withheld.erase(task.lesson.id);
+  }
+  return withheld;
+}
+
 /// The files of a handout, and a message for each listing that was cut from a page.
 struct Handout {
   Files files;
@@ -117,9 +129,10 @@ int export_student(const course::CourseFile& course, const fs::path& out) {
     finish_applying(out);
     require_unused(out);
   }
-  const Inventory inventory(course.lessons);
-  print_left_out(inventory);
   const Selection selection = select_lessons(course);
+  const Inventory inventory(course.lessons, checkout(),
+                            withheld_private_lessons(course, selection));
+  print_left_out(inventory);
   Handout handout = assemble(course, inventory, selection);
   add_export_time(handout.files, out);
   if (is_zip(out)) {
