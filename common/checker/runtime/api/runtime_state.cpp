@@ -22,7 +22,8 @@ std::atomic<pid_t> recording_process{0};
 const char* hidden_profile = nullptr;
 
 // The status, if this thread called exit during an OpenCL call, as a signal handler may.
-thread_local constinit std::optional<int> interrupting_exit;
+thread_local constinit std::optional<int> interrupting_exit
+    __attribute__((tls_model("initial-exec")));
 
 auto or_exit(auto make) {
   try {
