@@ -273,6 +273,12 @@ class GradingRun {
 int grade_class(const course::CourseFile& course, const course::Assignment& assignment,
                 const GradeOptions& options) {
   require_valid(options);
+  // Counting them or leaving them out could each give wrong totals.
+  if (course.self_study && std::ranges::any_of(course.lessons, course::is_private)) {
+    throw Error(
+        "the course file has private lessons and no assignments, so it is not clear which lessons "
+        "count: list them in an assignment");
+  }
   const process::FileLock lock(fs::path(options.out) / ".lock");
   GradingRun run(course, assignment, options);
   return options.student.empty() ? run.grade_all() : run.replay();

@@ -37,3 +37,8 @@ mkdir -p repository/.git
 exits 0 overlap export student --out repository
 has said 'Included the private lesson 51_quiz'
 lacks repository/lessons 'for my eyes only'
+
+# Without assignments, `grade` does not guess whether a private lesson counts.
+echo '{"format": 1, "private_lessons": "private"}' >course.json
+exits 2 overlap grade class --out unclear
+has said 'private lessons and no assignments'

@@ -10,7 +10,7 @@ TEST_F(CourseFiles, WithoutAssignmentsEveryLessonCounts) {
   EXPECT_EQ(course(R"({"format": 1})").assignment("").points(), 30);
 }
 
-TEST_F(CourseFiles, APrivateLessonIsNeitherHandedOutNorGradedUntilItIsAssigned) {
+TEST_F(CourseFiles, APrivateLessonIsLeftOutUntilItIsAssigned) {
   put("own/lessons/51_exam/lesson.json", read_file(at("course/lessons/01_first/lesson.json")));
   put("own/tests/lessons/51_exam.cpp", "");
   const course::CourseFile file = course(R"({"format": 1, "private_lessons": "./own/"})");
