@@ -130,8 +130,8 @@ int export_student(const course::CourseFile& course, const fs::path& out) {
     require_unused(out);
   }
   const Selection selection = select_lessons(course);
-  const Inventory inventory(course.lessons, checkout(),
-                            withheld_private_lessons(course, selection));
+  const std::set<std::string> withheld = withheld_private_lessons(course, selection);
+  const Inventory inventory(course.lessons, checkout(), withheld);
   print_left_out(inventory);
   Handout handout = assemble(course, inventory, selection);
   add_export_time(handout.files, out);
@@ -144,8 +144,7 @@ int export_student(const course::CourseFile& course, const fs::path& out) {
   for (const std::string& cut : handout.cuts) fmt::print("{}\n", cut);
   for (const std::string& remark : selection.remarks) fmt::print("{}\n", remark);
   for (const course::LessonInfo& lesson : course.lessons) {
-    if (course::is_private(lesson) &&
-        handout.files.contains("lessons/" + lesson.id + "/exercise.cpp")) {
+    if (course::is_private(lesson) && !withheld.contains(lesson.id)) {
       fmt::print("Included the private lesson {}\n", lesson.id);
     }
   }
