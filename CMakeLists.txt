@@ -17,6 +17,7 @@ if(DEFINED ENV{CONDA_PREFIX} AND position EQUAL 0)
 endif()
 
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -1,3 +1,3 @@
-overlap_library(base HOT)
+overlap_library(base HOT LINK Iconv::Iconv)
 
 overlap_add_subdirectories(.)
