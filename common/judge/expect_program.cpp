@@ -35,6 +35,26 @@ std::string job_fault(const Run& run) {
   return run.commands(trace::CommandKind::kernel).empty() ? "The trace shows no kernel." : "";
 }
 
+std::string device_fault(const Run& run) {
+  const std::string fault = job_fault(run);
+  if (run.plan.program.value().no_gpu) {
+    if (fault.empty()) return {};
+    return fault +
+           "\nIf no platform has a GPU, take a device of any type. Skip a platform that has no "
+           "device.";
+  }
+  const std::string advice =
+      "Ask every platform for a GPU before you take another device. CL_DEVICE_NOT_FOUND means only "
+      "that this platform has none, and a null or default platform is only one of them.";
+  if (!fault.empty())
+    return fault + '\n' + advice + " Create the context for the chosen device alone.";
+  for (const trace::CommandId id : run.commands(trace::CommandKind::kernel)) {
+    if (run.trace.device_of(run.trace.commands[id]) == 0)
+      return "The kernel ran on the CPU. " + advice;
+  }
+  return {};
+}
+
 std::string error_handling_fault(const Run& run) {
   const ProgramPlan& plan = run.plan.program.value();
   const ProgramResult& result = run.program;
@@ -86,7 +106,7 @@ void expect_clear_errors() {
   // A race that every run has is not a fault of the error handling.
   const bool safe = !analysis::has_error(main_run().findings);
   for (const Run* run : current_runner().runs()) {
-    if (!run->plan.refuses_a_call || run->plan.program.value().no_gpu) continue;
+    if (!run->plan.refuses_a_call || run->plan.program.value().tests_device_choice()) continue;
     if (const std::string fault = error_handling_fault(*run); !fault.empty()) fail(*run, fault);
     for (const analysis::Finding& finding : run->findings) {
       if (safe && analysis::rules_out_safety(finding, run->trace)) {
@@ -122,10 +142,8 @@ void expect_device_choice() {
   };
   if (std::ranges::any_of(runs, is_wrong)) return;
   for (const Run* run : runs) {
-    if (!run->plan.program.value().no_gpu) continue;
-    if (const std::string fault = job_fault(*run); !fault.empty()) {
-      fail(*run, fault + "\nIf no platform has a GPU, take a device of any type.");
-    }
+    if (!run->plan.program.value().tests_device_choice()) continue;
+    if (const std::string fault = device_fault(*run); !fault.empty()) fail(*run, fault);
   }
 }
 

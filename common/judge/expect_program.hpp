@@ -23,7 +23,8 @@ void expect_buffers_within(std::uint64_t pinned_bytes, std::uint64_t device_byte
 /// In the runs with a pipe, the program never reads more than `bytes` ahead of its output.
 void expect_streaming(std::uint64_t bytes);
 
-/// The program looks for a GPU, and still does its job in the runs that have none.
+/// The program looks for a GPU, uses it in the runs with `cpu_first`, and still does its job in the
+/// runs that have none.
 void expect_device_choice();
 
 /// The program was compiled without OpenCL's C++ bindings.

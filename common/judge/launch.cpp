@@ -50,6 +50,7 @@ lab::Description description_for(const Plan& plan) {
   lab::Description job = plan.job;
   if (!plan.program) return job;
   if (plan.program->piped()) job.parameters[lab::monitor::piped] = 1;
+  if (plan.program->cpu_first) job.parameters[lab::monitor::cpu_first] = 1;
   if (plan.program->no_gpu) job.parameters[lab::monitor::no_gpu] = 1;
   if (const std::string& call = plan.program->failing_call; !call.empty()) {
     job.parameters[std::string(lab::monitor::fail) + call] = plan.program->failing_count;

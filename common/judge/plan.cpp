@@ -270,8 +270,10 @@ Plan Planner::plan(const Setting& setting, Size size) const {
 
   if (plan.program) {
     plan.unseen_copies = true;
-    plan.refuses_a_call =
-        plan.program->must_fail || plan.program->no_gpu || !plan.program->failing_call.empty();
+    // The monitor shows the first of two simulated GPUs as the CPU.
+    if (plan.program->cpu_first) plan.profile.second_gpu_speed = 1;
+    plan.refuses_a_call = plan.program->must_fail || plan.program->tests_device_choice() ||
+                          !plan.program->failing_call.empty();
     return plan;
   }
   if (plan.input.empty()) plan.input = random_elements(job.input_count, random);

@@ -32,7 +32,10 @@ struct ProgramPlan {
   int failing_count = 1;
   /// The machine has only a CPU device. The run is then judged only by `expect_device_choice`.
   bool no_gpu = false;
+  /// The first platform has only a CPU, and the GPU is on the second. It is judged in the same way.
+  bool cpu_first = false;
 
+  [[nodiscard]] bool tests_device_choice() const { return no_gpu || cpu_first; }
   [[nodiscard]] bool piped() const { return arguments.size() > 1 && arguments[1] == "-"; }
 };
 

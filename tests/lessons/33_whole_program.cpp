@@ -21,6 +21,9 @@ void plan_program(judge::Plan& plan, judge::Random& random) {
     plan.where = fmt::format("With {} bytes from a pipe, and - for IN and OUT", bytes);
   } else if (plan.name == "empty") {
     plan.where = "With an empty file";
+  } else if (plan.name == "cpu first") {
+    program.cpu_first = true;
+    plan.where = "On a machine with three platforms (a CPU, a GPU, and one without a device)";
   } else if (plan.name == "no gpu") {
     program.no_gpu = true;
     plan.where = "On a machine without a GPU";
@@ -47,15 +50,13 @@ judge::Setting untimed(const char* name, std::size_t elements) {
 
 }  // namespace
 
-// One run has two devices, because a program need not ask for the type of the only device.
 judge::Lesson judge::lesson(Random& /*random*/) {
-  Setting no_gpu = untimed("no gpu", 1);
-  no_gpu.profile = profile("two_gpus");
   return {.kernels = {"substitute"},
           .runs = {{},
                    untimed("pipe", 21 * mebibyte / 2),
                    untimed("empty", 0),
-                   no_gpu,
+                   untimed("cpu first", 1),
+                   untimed("no gpu", 1),
                    untimed("no input", 1),
                    untimed("no kernel", 1),
                    untimed("bad kernel", 1)},

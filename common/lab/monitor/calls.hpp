@@ -5,6 +5,7 @@
 
 // clang-format off
 #define OVERLAP_MONITORED(X) \
+  X(clGetPlatformIDs, 3, none) X(clGetPlatformInfo, 5, none) \
   X(clGetDeviceIDs, 5, none) X(clGetDeviceInfo, 5, none) \
   X(clCreateContext, 6, creates) X(clCreateContextFromType, 5, creates) \
   X(clCreateCommandQueue, 4, creates) X(clCreateCommandQueueWithProperties, 4, creates) \

@@ -17,6 +17,7 @@
 #include "lab/crash_report.hpp"
 #include "lab/description.hpp"
 #include "lab/monitor/calls.hpp"
+#include "lab/monitor/platforms.hpp"
 #include "runtime/hooks.hpp"
 #include "runtime/loader/signature.hpp"
 
@@ -132,37 +133,29 @@ void add_references(const void* handle, int count) {
   mark(released, creator);
 }
 
-/// Notes whether the type singles out GPUs. In a run without a GPU, it also swaps GPUs and CPUs.
-void convert_device_type(cl_device_type& type) {
-  constexpr cl_device_type both = CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU;
-  if ((type & both) == 0 || (type & both) == both) return;
-  if ((type & CL_DEVICE_TYPE_GPU) != 0) mark(looks_for_gpu);
-  if (state().description.parameters.contains(no_gpu)) type ^= both;
+/// Null if the program sees the simulator's own platform. Never destroyed, like the state.
+Platforms* platforms() {
+  const auto& parameters = state().description.parameters;
+  static Platforms* const instance = parameters.contains(cpu_first) || parameters.contains(no_gpu)
+                                         ? new Platforms(!parameters.contains(no_gpu))
+                                         : nullptr;
+  return instance;
 }
 
-// These forward a call. The first three overloads are for the calls that deal in device types.
-cl_int forward(decltype(&clGetDeviceIDs) function, cl_platform_id platform, cl_device_type type,
-               auto... rest) {
-  convert_device_type(type);
-  return function(platform, type, rest...);
-}
-
-cl_context forward(decltype(&clCreateContextFromType) function,
-                   const cl_context_properties* properties, cl_device_type type, auto... rest) {
-  convert_device_type(type);
-  return function(properties, type, rest...);
-}
-
-cl_int forward(decltype(&clGetDeviceInfo) function, cl_device_id device, cl_device_info name,
-               std::size_t room, void* value, std::size_t* size) {
-  const cl_int error = function(device, name, room, value, size);
-  if (error == CL_SUCCESS && name == CL_DEVICE_TYPE && value != nullptr) {
-    convert_device_type(*static_cast<cl_device_type*>(value));
+auto forward(auto function, auto... arguments) {
+  if constexpr (requires { platforms()->answer(function, arguments...); }) {
+    if (platforms() != nullptr) return platforms()->answer(function, arguments...);
   }
-  return error;
+  return function(arguments...);
 }
 
-auto forward(auto function, auto... arguments) { return function(arguments...); }
+/// Whether a call tells GPUs from CPUs.
+bool singles_out_gpus(std::string_view function, auto /*first*/, cl_bitfield second,
+                      auto... /*rest*/) {
+  if (function == "clGetDeviceInfo") return second == CL_DEVICE_TYPE;
+  return (function == "clGetDeviceIDs" || function == "clCreateContextFromType") &&
+         (second & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) == CL_DEVICE_TYPE_GPU;
+}
 
 enum class Effect : std::uint8_t { none, creates, retains, releases };
 
@@ -186,6 +179,9 @@ Result call(const char* name, Result (*function)(Arguments...), Arguments... arg
   }
   if constexpr (effect == Effect::retains) add_references(arguments..., 1);
   if constexpr (effect == Effect::releases) add_references(arguments..., -1);
+  if constexpr (requires { singles_out_gpus(name, arguments...); }) {
+    if (singles_out_gpus(name, arguments...)) mark(looks_for_gpu);
+  }
   const Result result = forward(function, arguments...);
   if constexpr (effect == Effect::creates) add_object(result, name);
   return result;

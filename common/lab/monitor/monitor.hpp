@@ -3,10 +3,10 @@
 #include <string_view>
 
 // The monitor is linked into a whole program, which has its own main and never calls it. It reports
-// crashes, counts OpenCL objects, makes a chosen call fail, and feeds standard input from a pipe.
-// The judge instructs it through Description::parameters. The monitor writes each thing that it
-// sees into the trace at once, as a mark, so that a grade depends on no other file of the
-// program's.
+// crashes, counts OpenCL objects, makes a chosen call fail, shows other platforms, and feeds
+// standard input from a pipe. The judge instructs it through Description::parameters. The monitor
+// writes each thing that it sees into the trace at once, as a mark, so that a grade depends on no
+// other file of the program's.
 
 namespace lab::monitor {
 
@@ -17,7 +17,9 @@ inline constexpr const char* piped = "piped";
 /// makes the nth call of any such function fail. Waits count only after the first download, because
 /// a wait with nothing in flight does not test the program.
 inline constexpr std::string_view fail = "fail ";
-/// A parameter. If it is present, the GPU is shown to the program as a CPU.
+/// Parameters. If either is present, the program sees the `Platforms` of a machine with several
+/// drivers: with the GPU, or without it.
+inline constexpr const char* cpu_first = "cpu first";
 inline constexpr const char* no_gpu = "no gpu";
 
 /// Starts a mark, which goes on with the function that was made to fail.
