@@ -224,6 +224,12 @@ const Run& run_named(const std::string& name) {
 
 std::vector<const Run*> timed_runs() { return only_timed(all_runs()); }
 
+std::vector<const Run*> own_size_runs() {
+  std::vector<const Run*> runs = timed_runs();
+  std::erase_if(runs, [](const Run* run) { return run->plan.resized; });
+  return runs;
+}
+
 std::vector<const Run*> all_runs() {
   run_judge_code([] { current_runner().run_all(); });
   // End the test. The message about the bad ending will replace its verdict.

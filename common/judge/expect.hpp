@@ -53,6 +53,9 @@ void expect_answer(const Run& run, const std::string& name, const std::vector<do
 const Run& main_run();
 const Run& run_named(const std::string& name);
 std::vector<const Run*> timed_runs();
+/// The timed runs at the lesson's own size, for a limit that holds only there. If a course resizes
+/// a run, the judge makes it at both sizes.
+std::vector<const Run*> own_size_runs();
 std::vector<const Run*> all_runs();
 
 /// Fails the criterion. Only its first failure is shown, so a loop need not stop.

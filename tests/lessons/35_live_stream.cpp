@@ -169,10 +169,9 @@ TEST(LiveStream, frames) {
 
 TEST(LiveStream, memory) { judge::expect_memory_limit(); }
 
-// The limits hold only at the lesson's own size, at which a resized job is also run.
 TEST(LiveStream, latency) {
-  for (const judge::Run* run : judge::timed_runs()) {
-    if (!judge::job_done(*run) || run->plan.resized) continue;
+  for (const judge::Run* run : judge::own_size_runs()) {
+    if (!judge::job_done(*run)) continue;
     for (const Frame& frame : frames_of(*run)) {
       if (!frame.late() || stuck_in_a_burst(*run, frame)) continue;
       judge::fail(*run, lateness(frame) +
@@ -185,8 +184,8 @@ TEST(LiveStream, latency) {
 
 // A serial program takes 3.5 steps for each frame of a burst, two slots take 1.7, and four take 1.
 TEST(LiveStream, throughput) {
-  for (const judge::Run* run : judge::timed_runs()) {
-    if (!judge::job_done(*run) || run->plan.resized) continue;
+  for (const judge::Run* run : judge::own_size_runs()) {
+    if (!judge::job_done(*run)) continue;
     for (const Frame& frame : frames_of(*run)) {
       if (!frame.late() || !stuck_in_a_burst(*run, frame)) continue;
       judge::fail(*run, fmt::format("{} It arrived in a burst, behind {} others, and the device "

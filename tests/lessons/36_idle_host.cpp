@@ -79,10 +79,9 @@ TEST(IdleHost, elapsed) {
   }
 }
 
-// The limits hold only at the lesson's own size, at which a resized job is also run.
 TEST(IdleHost, cpu_time) {
-  for (const judge::Run* run : judge::timed_runs()) {
-    if (!judge::job_done(*run) || run->plan.resized) continue;
+  for (const judge::Run* run : judge::own_size_runs()) {
+    if (!judge::job_done(*run)) continue;
     const model::CpuTime cpu = cpu_time(*run);
     const double percent = 100 * std::chrono::duration<double>(cpu.total()) / run->figures.span;
     const int allowed = run->plan.name == "long" ? 1 : 15;
