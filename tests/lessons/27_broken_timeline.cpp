@@ -72,9 +72,13 @@ Timeline valid(judge::Random& random) {
   return made;
 }
 
-// The row of a kernel, whose upload is the row before.
-std::size_t some_kernel(const Timeline& timeline, judge::Random& random) {
-  return 3 * random.integer(1, std::ssize(timeline.rows) / 3 - 2) + 1;
+// A row of this stage. Its chunk is neither the first on its queue nor the last of all.
+std::size_t some_row(const Timeline& timeline, Stage stage, judge::Random& random) {
+  return 3 * random.integer(4, std::ssize(timeline.rows) / 3 - 2) + stage;
+}
+
+void insert_after(Timeline& timeline, std::size_t i, Row row) {
+  timeline.rows.insert(timeline.rows.begin() + std::ptrdiff_t(i) + 1, row);
 }
 
 void move(Row& row, Time by) {
@@ -91,25 +95,52 @@ Timeline wrong_by(Timeline made, std::int64_t ticks, const std::string& what) {
   return made;
 }
 
-Timeline early_kernel(std::int64_t ticks, judge::Random& random) {
+Timeline early_start(std::int64_t ticks, Stage stage, judge::Random& random) {
   Timeline made = valid(random);
-  const std::size_t i = some_kernel(made, random);
-  move(made.rows[i], made.rows[i - 1].end - ticks * made.tick - made.rows[i].start);
-  return wrong_by(made, ticks, fmt::format("Row {} overlaps row {} of the same queue", i, i - 1));
+  const std::size_t i = some_row(made, stage, random);
+  std::size_t before = i - 1;
+  while (made.rows[before].queue != made.rows[i].queue) --before;
+  move(made.rows[i], made.rows[before].end - ticks * made.tick - made.rows[i].start);
+  return wrong_by(made, ticks, fmt::format("Row {} overlaps row {} of the same queue", i, before));
 }
 
-Timeline late_submit(std::int64_t ticks, judge::Random& random) {
+Timeline late_submit(std::int64_t ticks, Stage stage, judge::Random& random) {
   Timeline made = valid(random);
-  const std::size_t i = some_kernel(made, random);
+  const std::size_t i = some_row(made, stage, random);
   made.rows[i].submit = made.rows[i].start + ticks * made.tick;
   return wrong_by(made, ticks, fmt::format("Row {} starts before it was submitted,", i));
 }
 
-Timeline early_end(std::int64_t ticks, judge::Random& random) {
+Timeline early_end(std::int64_t ticks, Stage stage, judge::Random& random) {
   Timeline made = valid(random);
-  const std::size_t i = some_kernel(made, random);
-  made.rows[i].end = made.rows[i].start - ticks * made.tick;
-  return wrong_by(made, ticks, fmt::format("Row {} ends before it starts,", i));
+  // It is an extra row, so that the shortest transfers stay the same.
+  const std::size_t i = some_row(made, kernel, random);
+  const Row before = made.rows[i];
+  insert_after(made, i,
+               {before.queue, stage, before.submit, before.end, before.end - ticks * made.tick});
+  return wrong_by(made, ticks, fmt::format("Row {} ends before it starts,", i + 1));
+}
+
+// Two commands of one queue do not overlap, but run in the wrong order.
+Timeline overtaken(judge::Random& random) {
+  Timeline made = valid(random);
+  const std::size_t i = some_row(made, kernel, random);
+  std::swap(made.rows[i - 1], made.rows[i]);
+  std::swap(made.rows[i - 1].submit, made.rows[i].submit);
+  made.why = fmt::format("Row {} runs before row {}, which was enqueued first on the same queue.",
+                         i, i - 1);
+  made.elapsed.reset();
+  return made;
+}
+
+// A copy of an older row of the queue is not a repeat.
+Timeline older_copy(judge::Random& random) {
+  Timeline made = valid(random);
+  const std::size_t i = some_row(made, kernel, random);
+  insert_after(made, i, made.rows[i - 1]);
+  made.why = fmt::format("Row {} starts before row {} of the same queue has ended.", i + 1, i);
+  made.elapsed.reset();
+  return made;
 }
 
 // The queue that was filled first is flushed last.
@@ -127,17 +158,17 @@ Timeline first_queue_last(judge::Random& random) {
 // Two queues may each run a kernel, with identical timestamps.
 Timeline twin_kernels(judge::Random& random) {
   Timeline made = valid(random);
-  const auto kernel_row = made.rows.begin() + std::ptrdiff_t(some_kernel(made, random));
-  Row twin = *kernel_row;
+  const std::size_t i = some_row(made, kernel, random);
+  Row twin = made.rows[i];
   twin.queue = 4;
-  made.rows.insert(kernel_row + 1, twin);
+  insert_after(made, i, twin);
   return made;
 }
 
 // Two commands with the same start but different ends are not duplicates, so they overlap.
 Timeline same_start(judge::Random& random) {
   Timeline made = valid(random);
-  const std::size_t i = some_kernel(made, random);
+  const std::size_t i = some_row(made, kernel, random);
   made.rows[i].submit = made.rows[i - 1].submit;
   made.rows[i].start = made.rows[i - 1].start;
   made.why = fmt::format("Row {} starts with row {} of the same queue, and ends later.", i, i - 1);
@@ -165,14 +196,19 @@ Timeline lost_end(judge::Random& random) {
   return made;
 }
 
-// A download's event is read again, with a row of another queue between the two.
+// A download's event is read again, with a row of another queue between the two. A short kernel's
+// event is also read again, and looks like the shortest download.
 Timeline with_repeats(judge::Random& random) {
   Timeline made = valid(random);
-  made.repeats = static_cast<int>(random.integer(1, 3));
-  for (std::int64_t chunk = made.repeats; chunk > 0; --chunk) {
+  const std::size_t i = some_row(made, kernel, random);
+  Row& brief = made.rows[i];
+  brief.end = brief.start + 100 * made.tick;
+  insert_after(made, i, {brief.queue, download, brief.submit, brief.start, brief.end});
+  made.repeats = static_cast<int>(random.integer(2, 4));
+  for (std::size_t chunk = made.repeats - 1; chunk > 0; --chunk) {
     Row repeat = made.rows[3 * chunk + 2];
     repeat.stage = kernel;
-    made.rows.insert(made.rows.begin() + 3 * chunk + 4, repeat);
+    insert_after(made, 3 * chunk + 3, repeat);
   }
   made.why = "Leave out its repeats first.";
   return made;
@@ -227,13 +263,14 @@ judge::Lesson judge::lesson(Random& random) {
                 {2400us, 2600us},
                 "On queue 1, row 3 starts at 5.1 ms, and row 2 does not end until 7.9 ms."})};
   const std::int64_t real = std::ssize(timelines);
-  for (int round = 0; round < 3; ++round) {
+  for (const Stage stage : {upload, kernel, download}) {
     for (const auto make : {valid, first_queue_last, twin_kernels, same_start, shifted_queue,
-                            lost_end, with_repeats}) {
+                            lost_end, with_repeats, overtaken, older_copy}) {
       timelines.push_back(make(random));
     }
-    for (const auto make : {early_kernel, late_submit, early_end}) {
-      timelines.insert(timelines.end(), {make(1, random), make(2 + 40 * round, random)});
+    for (const auto make : {early_start, late_submit, early_end}) {
+      timelines.insert(timelines.end(),
+                       {make(1, stage, random), make(2, stage, random), make(42, stage, random)});
     }
   }
   for (std::int64_t i = std::ssize(timelines) - 1; i > real; --i) {
@@ -269,10 +306,12 @@ TEST(BrokenTimeline, lengths) {
       const double length = given[2 + way];
       if (same(length, truth.shortest[way])) continue;
       const char* advice =
-          length < 0 ? "A row that ends before it starts has no length."
-          : truth.elapsed
-              ? "Use the shortest one, because the longer ones include time spent waiting."
-              : "The timeline is impossible, but the lengths of its rows are still valid.";
+          "Use the shortest one, because the longer ones include time spent waiting.";
+      if (!truth.elapsed)
+        advice = "The timeline is impossible, but the lengths of its rows are still valid.";
+      if (length != 0 && length < static_cast<double>(truth.shortest[way].count())) {
+        advice = "A row that ends before it starts has no length, and neither has a repeat.";
+      }
       return fmt::format("has a shortest {} of {} ns, but you report {:.0f}. {}",
                          way == 0 ? "upload" : "download", truth.shortest[way].count(), length,
                          advice);
