@@ -70,6 +70,7 @@ struct Samples {
   std::size_t plain = 0;
   std::size_t profiled = 0;
   std::size_t new_buffer = 0;
+  std::set<std::size_t> batch_sizes;
   std::size_t long_batches = 0;  // Those that are likelier than not to hold an outlier.
 };
 
@@ -106,9 +107,24 @@ Samples samples_of(const judge::Run& run) {
   for (const auto& entry : samples) {
     ++(entry.second.profiled ? counts.profiled : counts.plain);
     if (entry.second.new_buffer) ++counts.new_buffer;
+    if (entry.second.uploads > 1) counts.batch_sizes.insert(entry.second.uploads);
     if (entry.second.uploads > 34) ++counts.long_batches;
   }
   return counts;
+}
+
+// Empty unless an answer that is `ratio` times the truth suggests a slip in the arithmetic.
+std::string arithmetic_advice(double ratio, const Samples& samples) {
+  const auto off_by = [&](double factor) {
+    return std::abs(ratio / factor - 1) < 0.03 || std::abs(ratio * factor - 1) < 0.03;
+  };
+  if (off_by(-1)) return "Only the sign is wrong. Subtract the time without the overhead.";
+  if (std::ranges::any_of(samples.batch_sizes, off_by)) {
+    return "The factor between them is the size of one of your batches. Use the time of one "
+           "upload.";
+  }
+  if (!std::ranges::any_of(std::array{4.0, 1e3, 1e6, 1e9}, off_by)) return {};
+  return "Check the units: times are in nanoseconds, and 1 GB/s is one byte in a nanosecond.";
 }
 
 // `samples` is the number of measurements of `what`. With too few, the answer was not measured.
@@ -121,7 +137,15 @@ void expect_figure(const judge::Run& run, const std::string& name, double truth,
             "You made only {} uploads, which is too few for a reliable figure. Make at least {}.",
             uploads, least_uploads));
   }
-  judge::expect_answer(run, name, truth, tolerance, advice);
+  const Samples all = samples_of(run);
+  if (all.plain + all.profiled == 0) {
+    return judge::fail(
+        run,
+        "No upload was timed. Read lab::Clock before the uploads, and again after waiting for "
+        "them. The clocks of std::chrono do not show the simulated GPU's time.");
+  }
+  const std::string slip = arithmetic_advice(given(run, name) / truth, all);
+  judge::expect_answer(run, name, truth, tolerance, slip.empty() ? advice : slip);
   if (samples >= 2) return;
   judge::fail(run,
               fmt::format("The answer \"{}\" is based on {} of {}. Any one upload may be delayed, "
@@ -153,7 +177,7 @@ TEST(HonestBenchmark, rate) {
         "Do your samples include a cold start or a delayed upload? The longer a batch is, the more "
         "likely it is to include a delayed upload.";
     if (extra < ns(device.profiling_cost + device.wake_cost) + 2000 && samples.long_batches < 2)
-      advice = "Does your time include the cost of profiling?";
+      advice = "Does your time include the cost of profiling? Also, a GB is 10^9 bytes, not 2^30.";
     if (extra < ns(device.wake_cost) + 2000)
       advice =
           "Each sample includes one wait. Time a batch of uploads, so that the wait adds less to "
@@ -193,7 +217,7 @@ TEST(HonestBenchmark, first_use) {
           "The two times that you subtract must differ only in the buffer. Does one of them "
           "include a whole wait, or profiling, and the other not?";
     }
-    if (given(*run, "first_use_ns") > ns(device.warm_up)) {
+    if (error > ns(device.outlier_delay) / 2) {
       advice =
           "The program's first upload also wakes a cold device, and any one upload may be delayed.";
     }
