@@ -9,7 +9,8 @@ std::string advice(const judge::Run& run) {
   if (run.figures.host_work_hidden < run.figures.host_work * 3 / 4) {
     return "Much of the host's work is done while the device is idle. Before a kernel starts, the "
            "memory that the host will use during that kernel must already be mapped. Can a kernel, "
-           "on any queue, start before that map?";
+           "on any queue, start before that map? Does the host wait for the kernel that it has "
+           "just enqueued, in a blocking map or a finish?";
   }
   if (run.figures.download.bytes > run.plan.work.download_bytes) {
     return "The maps download more bytes than the output has. Does a map download old input that "
@@ -35,7 +36,16 @@ judge::Lesson judge::lesson(Random& /*random*/) {
           .runs = {{.profile = profile("map_waits")}}};
 }
 
-TEST(MapUnmap, output) { judge::expect_output(); }
+TEST(MapUnmap, output) {
+  const judge::Run& run = judge::main_run();
+  if (run.figures.download.bytes == 0 && !run.commands(trace::CommandKind::map).empty() &&
+      !analysis::has_error(run.findings)) {
+    return judge::fail(
+        "No map downloads the results. Map them after the kernel, with CL_MAP_READ. "
+        "CL_MAP_WRITE_INVALIDATE_REGION gives you memory without the buffer's contents.");
+  }
+  judge::expect_output();
+}
 
 TEST(MapUnmap, safety) { judge::expect_safe(); }
 

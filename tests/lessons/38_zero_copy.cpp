@@ -84,8 +84,12 @@ std::string work_fault(const judge::Run& run) {
   return {};
 }
 
+// A map that comes before the kernel, or that invalidates its region, leaves the output unwritten.
 bool lacks_a_map(const judge::Run& run) {
-  return elements_reached(run, CommandKind::map) < elements_reached(run, CommandKind::kernel) &&
+  const std::size_t computed = elements_reached(run, CommandKind::kernel);
+  const bool useless = computed == run.output.size() && !analysis::has_error(run.findings) &&
+                       std::ranges::count(run.output, lab::unwritten) == std::ssize(run.output);
+  return (elements_reached(run, CommandKind::map) < computed || useless) &&
          run.commands(CommandKind::download).empty();
 }
 
@@ -101,9 +105,10 @@ judge::Lesson judge::lesson(Random& /*random*/) {
 TEST(ZeroCopy, output) {
   if (lacks_a_map(judge::main_run())) {
     return judge::fail(
-        "Some or all of the results are never mapped. A driver may keep a CL_MEM_USE_HOST_PTR "
-        "buffer's contents in a cache or a copy of its own, and only enqueueMapBuffer guarantees "
-        "that they are in your array. Map the whole output after the kernel, and then unmap it.");
+        "Some or all of the results are never mapped for reading. A driver may keep a "
+        "CL_MEM_USE_HOST_PTR buffer's contents in a cache or a copy of its own, and only "
+        "enqueueMapBuffer guarantees that they are in your array. Map the whole output after the "
+        "kernel, with CL_MAP_READ, and then unmap it.");
   }
   judge::expect_output();
 }
