@@ -2,6 +2,7 @@
 #include <judge/judge.hpp>
 #include <map>
 #include <trace/order.hpp>
+#include <trace/timing.hpp>
 
 using namespace overlap;
 using trace::CallKind;
@@ -38,10 +39,18 @@ std::vector<bool> in_callback(const trace::Trace& trace) {
 
 void expect_prompt_callbacks(const judge::Run& run) {
   const std::vector<bool> inside = in_callback(run.trace);
+  std::map<trace::CommandId, int> polls;
   for (trace::CallId id = 0; id < inside.size(); ++id) {
-    const CallKind kind = run.trace.calls[id].kind;
-    const bool blocks = kind == CallKind::wait || kind == CallKind::finish;
-    if (!inside[id] || !(blocks || kind == CallKind::host_work)) continue;
+    const trace::Call& call = run.trace.calls[id];
+    if (call.kind == CallKind::callback) polls.clear();
+    if (!inside[id]) continue;
+    const bool works = call.kind == CallKind::host_work;
+    const bool sleeps = works && trace::is_sleep(run.trace.host_work[call.subject]);
+    // A few queries of an unfinished command are not yet a loop.
+    const bool spins = call.kind == CallKind::poll && call.value > 0 && ++polls[call.subject] > 3;
+    const bool blocks =
+        call.kind == CallKind::wait || call.kind == CallKind::finish || sleeps || spins;
+    if (!blocks && !works) continue;
     return judge::fail(run,
                        fmt::format("A callback {} in {}. It runs on the driver's thread, which may "
                                    "be the one that completes commands, so it must return quickly. "
