@@ -1,5 +1,6 @@
 #include <judge/judge.hpp>
 #include <map>
+#include <set>
 
 using namespace overlap;
 
@@ -40,18 +41,26 @@ std::string advice(const judge::Run& run) {
     return "At times enough kernels run concurrently, but not all the time. Does the host wait "
            "inside the loop, or is a queue flushed late?";
   }
+  std::set<trace::QueueId> queues;
+  for (const trace::CommandId id : run.commands(trace::CommandKind::kernel)) {
+    queues.insert(run.trace.commands[id].queue);
+  }
   if (most > 1) {
     return fmt::format(
-        "At most {} kernels ran concurrently, and it takes {} of this size to fill the device. "
-        "Compute the number of queues from the size of the chunks.",
-        most, needed);
+        "At most {} kernels ran concurrently, and it takes {} of this size to fill the device. {}",
+        most, needed,
+        queues.size() < needed
+            ? "Compute the number of queues from the size of the chunks."
+            : "There are enough queues, so look for an event, a wait or a blocking transfer that "
+              "makes a kernel follow one on another queue.");
   }
   const bool out_of_order = std::ranges::any_of(run.trace.queues, &trace::Queue::out_of_order);
   return fmt::format(
       "The kernels ran one at a time, and it takes {} of this size to fill the device. {}", needed,
-      out_of_order ? "This device runs an out-of-order queue in order, so use several queues."
-                   : "Kernels run concurrently only if they are on different queues, all those "
-                     "queues are flushed, and no event or wait puts them in order.");
+      out_of_order
+          ? "This device runs an out-of-order queue in order, so use several queues."
+          : "Kernels run concurrently only if they are on different queues, all those "
+            "queues are flushed, and no event, wait or blocking transfer puts them in order.");
 }
 
 }  // namespace
