@@ -30,7 +30,6 @@ bool failed_in_needless_wait(const Run& run) {
 
 /// For a run in which nothing stops the program from doing its job.
 std::string job_fault(const Run& run) {
-  if (!run.program.bad_ending.empty()) return run.program.bad_ending;
   if (std::string fault = program_output_fault(run); !fault.empty()) return fault;
   return run.commands(trace::CommandKind::kernel).empty() ? "The trace shows no kernel." : "";
 }
@@ -59,6 +58,7 @@ std::string error_handling_fault(const Run& run) {
   const ProgramPlan& plan = run.plan.program.value();
   const ProgramResult& result = run.program;
   if (!result.bad_ending.empty()) {
+    if (result.status != 0) return result.bad_ending;
     return result.bad_ending + " It should print a message and return a non-zero status.";
   }
   if (!plan.must_fail && result.failed_call.empty()) return job_fault(run);

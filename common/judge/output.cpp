@@ -159,6 +159,7 @@ std::string likely_cause_in_file(const Run& run, std::size_t first) {
 }  // namespace
 
 std::string program_output_fault(const Run& run) {
+  if (!run.program.bad_ending.empty()) return run.program.bad_ending;
   if (run.program.status != 0) return exit_fault(run);
   if (!run.program.wrote_output) {
     return fmt::format("The program did not create its output file. It was run as: PROGRAM {}",

@@ -43,7 +43,7 @@ struct ProgramPlan {
 struct ProgramResult {
   int status = 0;
   std::string errors;  ///< What it printed to standard error.
-  /// In a run that is meant to fail, the message about a crash or a hang. Otherwise empty.
+  /// The message about an extra release or, in a run that is meant to fail, a crash or a hang.
   std::string bad_ending;
   bool wrote_output = false;
   std::string output;

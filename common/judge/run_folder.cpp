@@ -1,5 +1,7 @@
 #include "judge/run_folder.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -8,6 +10,7 @@
 #include "analysis/labels.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "lab/monitor/monitor.hpp"
 #include "recording/sites.hpp"
 #include "trace/trace_file.hpp"
@@ -67,6 +70,12 @@ void read_monitor_marks(const trace::Trace& trace, ProgramResult& result) {
     if (mark == monitor::looks_for_gpu) result.looked_for_gpu = true;
     if (mark.starts_with(monitor::created)) ++result.leaked[last_word];
     if (mark.starts_with(monitor::released)) --result.leaked[last_word];
+    if (mark.starts_with(monitor::released_twice)) {
+      result.bad_ending = fmt::format(
+          "The program called {} for an object that it had already released, which can crash a "
+          "driver. Give each handle one owner, or set it to null when you release it.",
+          printable(last_word));
+    }
     if (mark.starts_with(monitor::failed)) {
       result.failed_call = last_word;
       result.failed_at = id;
@@ -101,7 +110,15 @@ trace::Trace load_trace(const fs::path& folder) {
   const auto largest = size_and_path_of_trace(folder);
   if (largest.first == 0) throw Error("it left no record of its OpenCL calls");
   if (largest.first > largest_trace) throw Error("it made far more calls than the job needs");
-  return trace::decode(read_file(largest.second));
+  try {
+    return trace::decode(read_file(largest.second));
+  } catch (const Error& error) {
+    // The recording is in the exercise's own memory.
+    throw Error(
+        fmt::format("its recording is damaged ({}). A download or other write past the end of an "
+                    "array can do that, so check the size of the last chunk or tile",
+                    error.what()));
+  }
 }
 
 void load_program_files(Run& run, const fs::path& folder) {

@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "base/files.hpp"
@@ -33,6 +34,7 @@ struct State {
   std::mutex mutex;
   Description description;
   std::map<const void*, Object> objects;
+  std::set<const void*> dead;  ///< Handles of which the program has released its last reference.
   std::filesystem::path folder = std::filesystem::current_path();
   pid_t process = getpid();
   bool has_downloaded = false;
@@ -122,15 +124,26 @@ void add_object(const void* handle, const char* creator) {
   mark(created, creator);
   const std::lock_guard lock(state().mutex);
   state().objects[handle] = {creator};
+  state().dead.erase(handle);
 }
 
 void add_references(const void* handle, int count) {
   std::unique_lock lock(state().mutex);
+  // A query can return a released object that others keep alive, and the program may retain that.
+  if (count > 0) state().dead.erase(handle);
   const auto found = state().objects.find(handle);
   if (found == state().objects.end() || (found->second.references += count) != 0) return;
   const char* creator = state().objects.extract(found).mapped().creator;
+  state().dead.insert(handle);
   lock.unlock();
   mark(released, creator);
+}
+
+/// The checker itself reports this for buffers and queues. For other objects the driver may crash.
+bool is_released_twice(std::string_view function, const void* handle) {
+  if (function == "clReleaseMemObject" || function == "clReleaseCommandQueue") return false;
+  const std::lock_guard lock(state().mutex);
+  return state().dead.contains(handle);
 }
 
 /// Null if the program sees the simulator's own platform. Never destroyed, like the state.
@@ -178,7 +191,13 @@ Result call(const char* name, Result (*function)(Arguments...), Arguments... arg
     }
   }
   if constexpr (effect == Effect::retains) add_references(arguments..., 1);
-  if constexpr (effect == Effect::releases) add_references(arguments..., -1);
+  if constexpr (effect == Effect::releases) {
+    if (is_released_twice(name, arguments...)) {
+      mark(released_twice, name);
+      return CL_INVALID_VALUE;
+    }
+    add_references(arguments..., -1);
+  }
   if constexpr (requires { singles_out_gpus(name, arguments...); }) {
     if (singles_out_gpus(name, arguments...)) mark(looks_for_gpu);
   }

@@ -28,6 +28,8 @@ inline constexpr std::string_view failed = "failed ";
 /// function that created it.
 inline constexpr std::string_view created = "created ";
 inline constexpr std::string_view released = "released ";
+/// Starts a mark, which goes on with a function that was asked to release an object once too often.
+inline constexpr std::string_view released_twice = "extra release ";
 /// Starts a mark, which goes on with the most bytes by which the pipe's input has been ahead of the
 /// output.
 inline constexpr std::string_view read_ahead = "read ahead ";
