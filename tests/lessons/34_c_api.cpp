@@ -65,6 +65,12 @@ void plan_program(judge::Plan& plan, judge::Random& random) {
   } else if (plan.name == "no input") {
     program.must_say = program.arguments[1] = "missing.bin";
     plan.where = "With an input file that does not exist";
+  } else if (plan.name == "no kernel") {
+    program.must_say = program.arguments[0] = "missing.cl";
+    plan.where = "With a kernel file that does not exist";
+  } else if (plan.name == "no output") {
+    program.arguments[2] = "missing/output.bin";
+    plan.where = "With an output file that cannot be created";
   } else if (plan.name == "bad kernel") {
     program.must_say = "this line is in the build log";
     plan.job.kernels.front().source = "#error " + program.must_say + '\n';
@@ -72,7 +78,33 @@ void plan_program(judge::Plan& plan, judge::Random& random) {
   } else if (!plan.timed) {
     plan.where = fmt::format("With WIDTH {}, HEIGHT {} and PITCH {}", width, height, pitch);
   }
-  program.must_fail = !program.must_say.empty() || plan.name == "short input";
+  program.must_fail =
+      !program.must_say.empty() || plan.name == "short input" || plan.name == "no output";
+}
+
+/// OpenCL gives the same error for every mistake in the numbers of a Rect transfer.
+void explain_refused_transfer(const judge::Run& run) {
+  for (const analysis::Finding& finding : run.findings) {
+    if (finding.kind != analysis::FindingKind::api_error || run.program.status == 0 ||
+        finding.message.find("BufferRect") == std::string::npos ||
+        finding.message.find("CL_INVALID_VALUE") == std::string::npos)
+      continue;
+    return judge::fail(
+        "OpenCL refused a Rect transfer. The buffer's origin comes before the host's, and the tile "
+        "must fit in the buffer. A region is {bytes in a row, rows, 1}. A row pitch counts bytes, "
+        "and cannot be less than the region's first number.");
+  }
+}
+
+void explain_two_dimensions(const judge::Run& run) {
+  if (run.program.output == run.plan.program.value().expected) return;
+  if (std::ranges::none_of(run.trace.launches,
+                           [](const auto& launch) { return launch.size[1] > 1; }))
+    return;
+  judge::fail(
+      "The output is wrong, and the kernel is launched in two dimensions. It reads only "
+      "get_global_id(0), so launch it in one dimension, with a work-item for each pixel of the "
+      "tile.");
 }
 
 /// Tiles that overlap also race, but an event would not fix them, so this explains them first.
@@ -117,7 +149,8 @@ void expect_tiles(const judge::Run& run) {
 
 judge::Lesson judge::lesson(Random& /*random*/) {
   std::vector<Setting> runs{{}};
-  for (const char* name : {"narrow", "short input", "no input", "bad kernel"}) {
+  for (const char* name :
+       {"narrow", "short input", "no input", "no kernel", "no output", "bad kernel"}) {
     runs.push_back({.name = name, .elements = 1, .timed = false});
   }
   for (const auto& [name, count] : failing_calls) {
@@ -127,6 +160,8 @@ judge::Lesson judge::lesson(Random& /*random*/) {
 }
 
 TEST(CApi, output) {
+  explain_refused_transfer(judge::main_run());
+  explain_two_dimensions(judge::main_run());
   explain_overlapping_tiles(judge::main_run());
   judge::expect_output();
 }
