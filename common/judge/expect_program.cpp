@@ -58,6 +58,7 @@ std::string error_handling_fault(const Run& run) {
   const ProgramPlan& plan = run.plan.program.value();
   const ProgramResult& result = run.program;
   if (!result.bad_ending.empty()) {
+    // A program that released an object twice may still have reported the error.
     if (result.status != 0) return result.bad_ending;
     return result.bad_ending + " It should print a message and return a non-zero status.";
   }

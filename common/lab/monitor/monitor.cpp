@@ -20,6 +20,7 @@
 #include "lab/monitor/calls.hpp"
 #include "lab/monitor/platforms.hpp"
 #include "runtime/hooks.hpp"
+#include "runtime/loader/info.hpp"
 #include "runtime/loader/signature.hpp"
 
 namespace lab::monitor {
@@ -119,12 +120,21 @@ bool must_fail(std::string_view function) {
   return false;
 }
 
-void add_object(const void* handle, const char* creator) {
+void add_created(const void* handle, const char* creator, auto... /*arguments*/) {
   if (handle == nullptr) return;
   mark(created, creator);
   const std::lock_guard lock(state().mutex);
   state().objects[handle] = {creator};
   state().dead.erase(handle);
+}
+
+/// clCreateKernelsInProgram returns an error code, and puts the handles into a list.
+void add_created(cl_int error, const char* creator, cl_program program, cl_uint /*room*/,
+                 cl_kernel* kernels, cl_uint* /*count*/) {
+  if (error != CL_SUCCESS || kernels == nullptr) return;
+  const auto count =
+      overlap::runtime::query_value<size_t>(clGetProgramInfo, program, CL_PROGRAM_NUM_KERNELS);
+  for (size_t i = 0; i < count; ++i) add_created(kernels[i], creator);
 }
 
 void add_references(const void* handle, int count) {
@@ -202,7 +212,7 @@ Result call(const char* name, Result (*function)(Arguments...), Arguments... arg
     if (singles_out_gpus(name, arguments...)) mark(looks_for_gpu);
   }
   const Result result = forward(function, arguments...);
-  if constexpr (effect == Effect::creates) add_object(result, name);
+  if constexpr (effect == Effect::creates) add_created(result, name, arguments...);
   return result;
 }
 
