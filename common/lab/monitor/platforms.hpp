@@ -92,6 +92,18 @@ class Platforms {
     return clCreateContext(nullptr, 1, &device, notify, data, error);
   }
 
+  cl_int answer(decltype(&clGetContextInfo) function, cl_context context, cl_context_info name,
+                size_t room, void* value, size_t* size) {
+    if (name != CL_CONTEXT_PROPERTIES) return function(context, name, room, value, size);
+    // The simulator never saw the program's properties, so name the platform of the one device.
+    using overlap::runtime::query_value;
+    auto* device = query_value<cl_device_id>(function, context, CL_CONTEXT_DEVICES);
+    if (device == nullptr) return CL_INVALID_CONTEXT;
+    cl_platform_id id = std::ranges::find(shown_, device, &Platform::device)->id();
+    return Reply{room, value, size}.list<cl_context_properties>(
+        {CL_CONTEXT_PLATFORM, std::bit_cast<cl_context_properties>(id), 0});
+  }
+
  private:
   using Reply = overlap::runtime::Reply;
 
