@@ -69,7 +69,8 @@ void plan_program(judge::Plan& plan, judge::Random& random) {
     program.must_say = program.arguments[0] = "missing.cl";
     plan.where = "With a kernel file that does not exist";
   } else if (plan.name == "no output") {
-    program.arguments[2] = "missing/output.bin";
+    // The path leads through a plain file, so creating its folder does not help.
+    program.arguments[2] = program.arguments[1] + "/output.bin";
     plan.where = "With an output file that cannot be created";
   } else if (plan.name == "bad kernel") {
     program.must_say = "this line is in the build log";
