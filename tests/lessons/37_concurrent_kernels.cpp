@@ -51,8 +51,8 @@ std::string advice(const judge::Run& run) {
         most, needed,
         queues.size() < needed
             ? "Compute the number of queues from the size of the chunks."
-            : "There are enough queues, so look for an event, a wait or a blocking transfer that "
-              "makes a kernel follow one on another queue.");
+            : "There are enough queues, so look for a queue that is flushed late, or for an event, "
+              "a wait or a blocking transfer that makes a kernel follow one on another queue.");
   }
   const bool out_of_order = std::ranges::any_of(run.trace.queues, &trace::Queue::out_of_order);
   return fmt::format(
