@@ -117,8 +117,7 @@ TEST(FlushCost, safety) { judge::expect_safe(); }
 // with 64 batches.
 TEST(FlushCost, overlap) {
   // A resized job is judged at the lesson's own size, so the advice must be about that run.
-  const judge::Run& main = judge::main_run();
-  const judge::Run& run = main.plan.resized ? *judge::timed_runs().back() : main;
+  const judge::Run& run = *judge::own_size_runs().front();
   judge::expect_overlap({
       .together = judge::Together::host_and_device,
       .margin = 1.33,

@@ -123,7 +123,8 @@ std::string arithmetic_advice(double ratio, const Samples& samples) {
     return "The factor between them is the size of one of your batches. Use the time of one "
            "upload.";
   }
-  if (!std::ranges::any_of(std::array{4.0, 1e3, 1e6, 1e9}, off_by)) return {};
+  // Elements in place of bytes give a factor of 4.
+  if (std::ranges::none_of(std::array{4.0, 1e3, 1e6, 1e9}, off_by)) return {};
   return "Check the units: times are in nanoseconds, and 1 GB/s is one byte in a nanosecond.";
 }
 

@@ -47,7 +47,8 @@ void expect_prompt_callbacks(const judge::Run& run) {
     const bool works = call.kind == CallKind::host_work;
     const bool sleeps = works && trace::is_sleep(run.trace.host_work[call.subject]);
     // A few queries of an unfinished command are not yet a loop.
-    const bool spins = call.kind == CallKind::poll && call.value > 0 && ++polls[call.subject] > 3;
+    const bool spins = call.kind == CallKind::poll && call.value > 0 &&
+                       ++polls[call.subject] > trace::polls_in_a_loop;
     const bool blocks =
         call.kind == CallKind::wait || call.kind == CallKind::finish || sleeps || spins;
     if (!blocks && !works) continue;
