@@ -123,8 +123,7 @@ std::string arithmetic_advice(double ratio, const Samples& samples) {
     return "The factor between them is the size of one of your batches. Use the time of one "
            "upload.";
   }
-  // Elements in place of bytes give a factor of 4.
-  if (std::ranges::none_of(std::array{4.0, 1e3, 1e6, 1e9}, off_by)) return {};
+  if (std::ranges::none_of(std::array{1e3, 1e6, 1e9}, off_by)) return {};
   return "Check the units: times are in nanoseconds, and 1 GB/s is one byte in a nanosecond.";
 }
 
@@ -182,12 +181,14 @@ TEST(HonestBenchmark, rate) {
     if (extra < ns(device.wake_cost) + 2000)
       advice =
           "Each sample includes one wait. Time a batch of uploads, so that the wait adds less to "
-          "each.";
+          "each. Also, a GB is 10^9 bytes, not 2^30.";
     if (extra < 0)
       advice =
           "That is faster than the PCIe link. Do you read the clock before the uploads are "
           "complete?";
     const double truth = bytes_of(run->plan) / steady_ns(run->plan);
+    if (std::abs(given(*run, "gb_s") * sizeof(lab::Element) / truth - 1) < 0.03)
+      advice = "That is a quarter of the bandwidth. Do you count elements in place of bytes?";
     expect_figure(*run, "gb_s", truth, 0.03 * truth, advice, samples.plain + samples.profiled,
                   "uploads");
   }
