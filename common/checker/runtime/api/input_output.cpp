@@ -10,7 +10,7 @@
 #include <climits>
 #include <cstdio>
 
-#include "runtime/api/interpose.hpp"
+#include "runtime/record/interpose.hpp"
 #include "runtime/record/memory_table.hpp"
 #include "runtime/sim/pages.hpp"
 

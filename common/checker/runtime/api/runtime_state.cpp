@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "base/error.hpp"
-#include "runtime/api/interpose.hpp"
 #include "runtime/record/driver.hpp"
+#include "runtime/record/interpose.hpp"
 #include "runtime/record/program_clock.hpp"
 #include "runtime/sim/pages.hpp"
 

@@ -10,7 +10,7 @@
 
 #include <csignal>
 
-#include "runtime/api/interpose.hpp"
+#include "runtime/record/interpose.hpp"
 
 namespace {
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/sim/memory_areas.hpp"
+#include "runtime/sim/stacks.hpp"
 
 namespace overlap::runtime {
 namespace {

@@ -11,11 +11,10 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <memory>
-#include <tuple>
 #include <utility>
 
-#include "runtime/record/next_function.hpp"
+#include "runtime/record/interpose.hpp"
+#include "runtime/sim/stacks.hpp"
 
 namespace overlap::runtime {
 namespace {
@@ -24,32 +23,6 @@ std::array<std::atomic<Trap>, static_cast<std::size_t>(Watcher::last) + 1> host_
 std::atomic<const KernelTrap*> kernel_trap{nullptr};
 struct sigaction previous_handler {};
 std::atomic<std::uint64_t> kernels_run{0};
-// SA_ONSTACK only while it is needed, because the signal stacks of other threads may be too small.
-std::atomic<int> signal_stack_flag{0};
-
-class SignalStack {
- public:
-  SignalStack() {
-    stack_t stack{};
-    sigaltstack(nullptr, &stack);
-    if (stack.ss_size >= least_size) return;
-    memory_ = std::make_unique_for_overwrite<char[]>(size);
-    stack = {.ss_sp = memory_.get(), .ss_size = size};
-    sigaltstack(&stack, nullptr);
-  }
-  SignalStack(const SignalStack&) = delete;
-  SignalStack& operator=(const SignalStack&) = delete;
-  ~SignalStack() {
-    const stack_t none{.ss_flags = SS_DISABLE};
-    // That fails if a handler is ending the program, and is still using the stack.
-    if (memory_ && sigaltstack(&none, nullptr) != 0) std::ignore = memory_.release();
-  }
-
- private:
-  static constexpr std::size_t least_size = 32 << 10;
-  static constexpr std::size_t size = 256 << 10;
-  std::unique_ptr<char[]> memory_;  // Null if the thread had a large enough stack already.
-};
 
 bool is_write([[maybe_unused]] std::uint64_t address, [[maybe_unused]] const void* context) {
 #ifdef __x86_64__
@@ -97,7 +70,7 @@ void put_handler_first(int signal, void (*handler)(int, siginfo_t*, void*), int 
                        struct sigaction& previous) {
   struct sigaction action {};
   action.sa_sigaction = handler;
-  action.sa_flags = SA_SIGINFO | signal_stack_flag | flags;
+  action.sa_flags = SA_SIGINFO | signal_stack_flag() | flags;
   struct sigaction replaced {};
   sigaction(signal, &action, &replaced);
   if (replaced.sa_sigaction != handler) previous = replaced;
@@ -127,39 +100,6 @@ void unblock_signal(int signal) {
   sigemptyset(&signals);
   sigaddset(&signals, signal);
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-}
-
-bool is_on_this_stack(std::uint64_t address) {
-  thread_local const trace::ByteRange stack = [] {
-    pthread_attr_t attributes;
-    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
-      return trace::ByteRange{0, UINT64_MAX};
-    void* lowest = nullptr;
-    std::size_t size = 0;
-    pthread_attr_getstack(&attributes, &lowest, &size);
-    pthread_attr_destroy(&attributes);
-    const auto begin = reinterpret_cast<std::uintptr_t>(lowest);
-    return trace::ByteRange{begin, begin + size};
-  }();
-  return stack.begin <= address && address < stack.end;
-}
-
-void use_signal_stack() {
-  thread_local const SignalStack stack;
-  signal_stack_flag = SA_ONSTACK;
-}
-
-void stop_using_signal_stacks() { signal_stack_flag = 0; }
-
-bool report_stack_use([[maybe_unused]] const void* context) {
-#if defined(__x86_64__)
-  const std::uint64_t top = static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_RSP];
-#elif defined(__aarch64__)
-  const std::uint64_t top = static_cast<const ucontext_t*>(context)->uc_mcontext.sp;
-#else
-  const std::uint64_t top = 1;
-#endif
-  return report_touch({top - 1, top}, Touch::stack_use);
 }
 
 std::uint64_t page_floor(std::uint64_t address) { return address - address % getpagesize(); }
@@ -273,8 +213,5 @@ extern "C" void free(void* block) noexcept {
 }
 
 // It copies with the allocator's lock held, so a trap that allocates would deadlock there.
-extern "C" void* realloc(void* block, std::size_t size) noexcept {
-  report_freed(block);
-  return overlap::runtime::next_function<"realloc", void*(void*, std::size_t)>()(block, size);
-}
+INTERPOSE(void*, realloc, (void* block, std::size_t size), (block, size), report_freed(block))
 #endif

@@ -41,14 +41,6 @@ void unblock_signal(int signal);
 void put_handler_first(int signal, void (*handler)(int, siginfo_t*, void*), int flags,
                        struct sigaction& previous);
 
-bool is_on_this_stack(std::uint64_t address);
-/// Gives the calling thread a separate stack for the handlers that are installed from now on.
-void use_signal_stack();
-void stop_using_signal_stacks();
-/// From a handler: tells the traps where the interrupted stack ends. Returns whether that
-/// unprotected any memory.
-bool report_stack_use(const void* context);
-
 std::uint64_t page_floor(std::uint64_t address);
 std::uint64_t page_ceiling(std::uint64_t address);
 /// The pages that lie wholly in `bytes`.

@@ -14,6 +14,7 @@
 #include "runtime/sim/deliberate_access.hpp"
 #include "runtime/sim/pages.hpp"
 #include "runtime/sim/running_threads.hpp"
+#include "runtime/sim/stacks.hpp"
 
 namespace overlap::runtime {
 namespace {
