@@ -93,6 +93,14 @@ MessageParts describe_host_incident(const CheckContext& context, const Incident&
 
 MessageParts describe_overrun(const CheckContext& context, const Incident& incident) {
   const auto buffer = static_cast<trace::BufferId>(incident.code);
+  if (!incident.bytes.empty()) {
+    return {fmt::format("{} went outside a sub-buffer, which holds {} of {}.",
+                        context.labels.command_at(incident.command), bytes_text(incident.bytes),
+                        context.labels.buffer(buffer)),
+            "A kernel's indices count from the start of the sub-buffer, not of its parent, and a "
+            "size that is rounded up needs a bound in the kernel.",
+            {incident.command}};
+  }
   const std::uint64_t size = context.trace.buffers[buffer].size;
   const bool before = incident.bytes.begin < size;
   return {fmt::format("{} went {} of {}, which holds {} bytes.",

@@ -250,7 +250,8 @@ enum class IncidentKind : std::uint8_t {
   host_touched,  ///< The host read or wrote `bytes` while the download or map `command` owned them.
   host_changed,  ///< `bytes` changed while `command` owned them. The site is not known.
   host_freed,    ///< The host freed `bytes` while `command` owned them.
-  /// The kernel `command` overran the buffer whose id is `code`, at the offset `bytes.begin`.
+  /// The kernel `command` overran the buffer whose id is `code`, at the offset `bytes.begin`. If
+  /// `bytes` is not empty, it overran the sub-buffer that holds them.
   kernel_overrun,
   dead_memory,       ///< `function` was given the buffer `code` after its last release.
   read_map_written,  ///< `bytes` changed while the map `command` was open only for reading.

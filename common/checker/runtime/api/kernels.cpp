@@ -145,10 +145,11 @@ cl_int launch_kernel(const char* function, cl_command_queue queue, cl_kernel ker
     if (call.state.simulator != nullptr) return CL_INVALID_KERNEL_ARGS;
   }
   for (std::size_t i = 0; call.state.simulator != nullptr && i < entry.arguments.size(); ++i) {
-    const trace::BufferId buffer = entry.arguments[i].buffer;
-    if (buffer == trace::none) continue;
-    call.request.arguments.push_back(
-        {buffer, entry.counters[i], call.state.memory.find(entry.objects[i])->kernel_access});
+    const trace::Argument& argument = entry.arguments[i];
+    if (argument.buffer == trace::none) continue;
+    call.request.arguments.push_back({argument.buffer, entry.counters[i],
+                                      call.state.memory.find(entry.objects[i])->kernel_access,
+                                      argument.range, argument.read_only});
   }
   for (const auto& [index, pointer] : entry.svm) call.svm.push_back(pointer);
   const auto overwrite = entry.setters.launch(this_thread());

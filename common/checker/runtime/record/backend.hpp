@@ -22,6 +22,8 @@ struct BufferArgument {
   trace::BufferId buffer = trace::none;
   bool counter = false;            ///< The kernel takes it as an array of int or long.
   cl_mem_flags kernel_access = 0;  ///< As in Memory.
+  trace::ByteRange range;          ///< The bytes of the buffer that it gives the kernel.
+  bool read_only = false;          ///< By its flags or by the parameter's type.
 };
 
 /// An enqueue call on its way to a backend.

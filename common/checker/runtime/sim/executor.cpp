@@ -268,8 +268,8 @@ void Executor::run_watched(trace::CommandId id, Pending& pending) {
   const bool kernel = pending.kind == CommandKind::kernel && !pending.buffers.empty();
   std::vector<BufferUse> uses;
   if (kernel) {
-    uses =
-        watch_kernel(recorder_, id, pending.buffers, pending.accesses, [&] { open_gate(pending); });
+    uses = watch_kernel(recorder_, id, pending.buffers, pending.arguments, pending.accesses,
+                        [&] { open_gate(pending); });
   } else {
     open_gate(pending);
   }

@@ -63,7 +63,7 @@ class Executor {
     std::vector<std::shared_ptr<Transfer>> host_pointer_copies;
     trace::CommandKind kind = trace::CommandKind::other;
     KernelBuffers buffers;  // A kernel's arguments. If `thorough_`, those of other commands too.
-    std::vector<BufferArgument> arguments;
+    std::vector<BufferArgument> arguments;  // Only if `thorough_`.
     trace::SiteId site = trace::none;
     std::uint64_t mapped_pointer = 0;  // These two are as in Request.
     bool maps_svm = false;

@@ -1,13 +1,14 @@
 #include "runtime/sim/kernel_watch.hpp"
 
 #include "runtime/sim/pages.hpp"
+#include "runtime/sim/sub_buffer_guard.hpp"
 
 namespace overlap::runtime {
 namespace {
 
 std::pair<std::vector<trace::Access>, std::vector<BufferUse>> run_trapped(
-    const KernelBuffers& buffers, const std::vector<trace::Access>& accesses,
-    const std::function<void()>& run) {
+    const KernelBuffers& buffers, SubBufferGuard& sub_buffers,
+    const std::vector<trace::Access>& accesses, const std::function<void()>& run) {
   std::vector<Footprint::Watched> watched;
   for (const trace::Access& access : accesses) {
     const auto& pages = buffers.at(access.buffer);
@@ -15,7 +16,7 @@ std::pair<std::vector<trace::Access>, std::vector<BufferUse>> run_trapped(
   }
   const Footprint footprint(watched);
   const auto trap = [&](std::uint64_t address, bool written) {
-    return footprint.caught(address, written) ||
+    return footprint.caught(address, written) || sub_buffers.caught(address) ||
            std::ranges::any_of(buffers, [address](const auto& buffer) {
              return buffer.second && buffer.second->caught(address);
            });
@@ -28,22 +29,27 @@ std::pair<std::vector<trace::Access>, std::vector<BufferUse>> run_trapped(
 
 std::vector<BufferUse> watch_kernel(Recorder& recorder, trace::CommandId id,
                                     const KernelBuffers& buffers,
+                                    std::span<const BufferArgument> arguments,
                                     const std::vector<trace::Access>& accesses,
                                     const std::function<void()>& run) {
-  auto [seen, uses] = run_trapped(buffers, accesses, run);
+  SubBufferGuard sub_buffers(buffers, arguments);
+  auto [seen, uses] = run_trapped(buffers, sub_buffers, accesses, run);
   // A runtime that works on a copy of its own would show no touch at all.
   if (std::ranges::any_of(seen, [](const trace::Access& access) { return access.grain > 0; })) {
     recorder.add(trace::Tag::accesses_seen, id, seen);
   } else {
     uses = uses_of(accesses);
   }
-  for (const auto& [buffer, pages] : buffers) {
-    const auto offset = pages ? pages->take_overrun() : std::nullopt;
-    if (!offset) continue;
+  const auto report = [&](trace::BufferId buffer, trace::ByteRange bytes) {
     recorder.incident({.kind = trace::IncidentKind::kernel_overrun,
                        .command = id,
                        .code = static_cast<std::int32_t>(buffer),
-                       .bytes = {*offset, *offset}});
+                       .bytes = bytes});
+  };
+  if (const BufferArgument* left = sub_buffers.take_overrun()) report(left->buffer, left->range);
+  for (const auto& [buffer, pages] : buffers) {
+    const auto offset = pages ? pages->take_overrun() : std::nullopt;
+    if (offset) report(buffer, {*offset, *offset});
   }
   return std::move(uses);
 }

@@ -15,8 +15,70 @@ void an_item_for_each_number(Setup& s) {
 }
 // [an_item_for_each_number]
 
+cl::Buffer numbers_of(cl::Buffer& parent, std::size_t first, std::size_t numbers) {
+  const cl_buffer_region region{first * sizeof(cl_int), numbers * sizeof(cl_int)};
+  return parent.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
+}
+
+void negate_into(Setup& s, const cl::Buffer& from, const cl::Buffer& to, std::size_t items,
+                 std::size_t offset = 0) {
+  s.kernels.enqueueNDRangeKernel(s.kernel("negate", from, to), offset, items);
+}
+
+// The sub-buffer starts and ends in the middle of a page.
+void sub_buffer_size_rounded_up(Setup& s) {
+  negate_into(s, s.in, numbers_of(s.out, 256, 100), s.fixed ? 100 : 128);
+}
+
+void sub_buffer_indexed_like_its_parent(Setup& s) {
+  negate_into(s, s.in, numbers_of(s.out, count / 4, 256), 256, s.fixed ? 0 : count / 2);
+}
+
+void sub_buffer_read_past_its_end(Setup& s) {
+  negate_into(s, numbers_of(s.in, 0, count / 2), s.out, s.fixed ? count / 2 : count);
+}
+
+void sub_buffer_written_before_its_start(Setup& s) {
+  cl::Program program(s.context, "kernel void store(global int* out, int at) { out[at] = 1; }");
+  program.build("");
+  const cl::Buffer part = numbers_of(s.out, 256, 256);
+  cl::Kernel store(program, "store");
+  store.setArg(0, part);
+  store.setArg(1, s.fixed ? 0 : -1);
+  s.kernels.enqueueNDRangeKernel(store, cl::NullRange, 1);
+}
+
+// The kernel's input starts where its output ends.
+void sub_buffer_runs_into_the_input(Setup& s) {
+  negate_into(s, numbers_of(s.in, 256, 512), numbers_of(s.in, 0, 256), s.fixed ? 256 : 257);
+}
+
+// Neighbours that the kernel may both write are no overrun of each other.
+void sub_buffers_swapped(Setup& s) {
+  cl::Program program(s.context, R"(
+    kernel void swap(global int* a, global int* b) {
+      const size_t i = get_global_id(0);
+      const int old = a[i];
+      a[i] = b[i] + 1;
+      b[i] = old + 1;
+    })");
+  program.build("");
+  const cl::Buffer first = numbers_of(s.in, 0, 256);
+  const cl::Buffer second = numbers_of(s.in, 256, 256);
+  cl::Kernel swap(program, "swap");
+  swap.setArg(0, first);
+  swap.setArg(1, second);
+  s.kernels.enqueueNDRangeKernel(swap, cl::NullRange, s.fixed ? 256 : 257);
+}
+
 const Family overruns_family{
-    {"one_item_too_many", "overrun", one_item_too_many, an_item_for_each_number}};
+    {"one_item_too_many", "overrun", one_item_too_many, an_item_for_each_number},
+    {"sub_buffer_size_rounded_up", "overrun", sub_buffer_size_rounded_up},
+    {"sub_buffer_indexed_like_its_parent", "overrun", sub_buffer_indexed_like_its_parent},
+    {"sub_buffer_read_past_its_end", "overrun", sub_buffer_read_past_its_end},
+    {"sub_buffer_written_before_its_start", "overrun", sub_buffer_written_before_its_start},
+    {"sub_buffer_runs_into_the_input", "overrun", sub_buffer_runs_into_the_input},
+    {"sub_buffers_swapped", "overrun", sub_buffers_swapped}};
 
 }  // namespace
 }  // namespace examples

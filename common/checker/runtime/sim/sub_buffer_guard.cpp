@@ -1,0 +1,75 @@
+#include "runtime/sim/sub_buffer_guard.hpp"
+
+#include <atomic>
+
+#include "runtime/sim/pages.hpp"
+
+namespace overlap::runtime {
+namespace {
+
+// Protecting all of a large parent would make each small launch slow.
+constexpr std::uint64_t least_margin = 2 << 20;
+
+// The argument's bytes, and up to `reach` more on each side that are closer to it than to another
+// argument. With `only_writable`, arguments that the kernel may only read are not in the way.
+trace::ByteRange with_margins(const BufferArgument& argument, std::uint64_t reach,
+                              std::span<const BufferArgument> arguments, bool only_writable) {
+  const trace::ByteRange own = argument.range;
+  trace::ByteRange wide{own.begin - std::min(own.begin, reach), own.end + reach};
+  for (const BufferArgument& other : arguments) {
+    if (other.buffer != argument.buffer || (only_writable && other.read_only)) continue;
+    if (other.range.end > own.end) wide.end = std::min(wide.end, (own.end + other.range.begin) / 2);
+    if (other.range.begin < own.begin)
+      wide.begin = std::max(wide.begin, (other.range.end + own.begin) / 2);
+  }
+  return wide.hull(own);
+}
+
+}  // namespace
+
+SubBufferGuard::SubBufferGuard(const KernelBuffers& buffers,
+                               std::span<const BufferArgument> arguments) {
+  for (const BufferArgument& argument : arguments) {
+    const auto& pages = buffers.at(argument.buffer);
+    if (!pages || argument.range.size() >= pages->bytes().size()) continue;
+    const trace::ByteRange parent = pages->bytes();
+    const trace::ByteRange guarded =
+        with_margins(argument, least_margin + argument.range.size(), arguments, false);
+    const trace::ByteRange compared =
+        with_margins(argument, argument.read_only ? 0 : page_ceiling(1), arguments, true);
+    const trace::ByteRange after{parent.begin + argument.range.end, parent.end};
+    const trace::ByteRange before{parent.begin, parent.begin + argument.range.begin};
+    for (const trace::ByteRange side : {after, before}) {
+      const auto on_side = [&](trace::ByteRange offsets) {
+        return side.common({parent.begin + offsets.begin, parent.begin + offsets.end});
+      };
+      const trace::ByteRange near = on_side(compared);
+      margins_.push_back(
+          {&argument, whole_pages(on_side(guarded)), near, {pointer_to(near.begin), near.size()}});
+    }
+  }
+  for (const Margin& margin : margins_) protect_pages(margin.guarded);
+}
+
+bool SubBufferGuard::caught(std::uint64_t address) {
+  for (Margin& margin : margins_) {
+    if (address < margin.guarded.begin || address >= margin.guarded.end) continue;
+    std::atomic_ref(margin.touched) = true;
+    return unprotect_pages(margin.guarded);
+  }
+  return false;
+}
+
+const BufferArgument* SubBufferGuard::take_overrun() {
+  for (const Margin& margin : margins_) unprotect_whole_pages(margin.guarded);
+  const Margin* first = nullptr;
+  for (const Margin& margin : margins_) {
+    if (!margin.touched && changed_bytes(margin.compared, margin.copy.data()).empty()) continue;
+    // A long overrun reaches the margin of the next sub-buffer too.
+    if (first == nullptr || margin.argument->range.begin < first->argument->range.begin)
+      first = &margin;
+  }
+  return first != nullptr ? first->argument : nullptr;
+}
+
+}  // namespace overlap::runtime
