@@ -123,9 +123,12 @@ TEST(Unwatched, AReadByAStringFunctionIsNamed) {
 }
 
 TEST(Callback, ThatReadsEarlyDuringAWaitIsFoundWhenOwnTimeCounts) {
-  const Trace trace =
-      record_examples("sim", {"callback_reads_during_finish"}, model::OwnTime::kept);
-  EXPECT_EQ(find_faults(trace).size(), machine_allows_watchpoints() ? 1 : 0);
+  for (const char* example : {"callback_reads_during_finish", "callback_reads_as_finish_begins",
+                              "callback_reads_while_the_host_polls",
+                              "callback_reads_a_scalar_during_a_blocking_download"}) {
+    const Trace trace = record_examples("sim", {example}, model::OwnTime::kept);
+    EXPECT_EQ(find_faults(trace).size(), machine_allows_watchpoints() ? 1 : 0) << example;
+  }
 }
 
 TEST(Exit, FromASignalHandlerDuringACallDoesNotHang) {

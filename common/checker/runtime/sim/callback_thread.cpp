@@ -59,7 +59,7 @@ void CallbackThread::run_due(Lock& lock) {
   if (!due_.empty()) wake_.notify_one();
   // If a callback that slept has been woken since, it must end before time moves on.
   if (stalled_ && stalled_asleep_ && !is_idle_and_asleep(lock, own_thread_)) stalled_ = false;
-  while ((running_ || !due_.empty()) && !stalled_) await_callbacks(lock);
+  while (is_busy() && !stalled_) await_callbacks(lock);
 }
 
 // Returns after any sign of progress, or when the running callback is seen to wait for something.

@@ -41,6 +41,7 @@ class CallbackThread {
   [[nodiscard]] std::uint64_t added() const { return added_; }
   [[nodiscard]] bool is_running() const { return running_; }
   [[nodiscard]] bool has_due() const { return !due_.empty(); }
+  [[nodiscard]] bool is_busy() const { return running_ || has_due(); }
   /// Whether this is the thread that makes the present call.
   [[nodiscard]] bool is_calling() const { return this_thread() == own_thread_; }
   void note_call() { ++activity_; }

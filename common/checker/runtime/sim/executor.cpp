@@ -126,7 +126,7 @@ void Executor::prepare_checks(trace::CommandId id, const Request& request, Pendi
   }
   pending.arguments = request.arguments;
   pending.site = request.site;
-  if (pending.transfer && pending.transfer->fills_host && !command.blocking) {
+  if (pending.transfer && pending.transfer->fills_host && !pending.transfer->quiet) {
     pending.transfer->site = request.site;
   }
   host_pointers_.enqueued(id, command);
@@ -189,7 +189,7 @@ void Executor::forget_read_maps(trace::BufferId buffer) {
   }
 }
 
-cl_int Executor::prepare(trace::CommandId id, Request& request) {
+cl_int Executor::prepare(trace::CommandId id, Request& request, bool callbacks_may_run) {
   const trace::Command& command = request.command;
   const bool map = command.kind == CommandKind::map;
   if (map) {
@@ -218,6 +218,9 @@ cl_int Executor::prepare(trace::CommandId id, Request& request) {
   }
   if (command.kind == CommandKind::kernel || command.kind == CommandKind::copy) {
     copy_host_pointer_memory(id, pending);
+  }
+  if (thorough_ && callbacks_may_run && pending.transfer && command.kind == CommandKind::download) {
+    pending.transfer->quiet = false;
   }
   if (is_thorough()) track_maps(request, pending);
   if (thorough_) prepare_checks(id, request, pending);

@@ -34,7 +34,8 @@ class Executor {
   [[nodiscard]] std::vector<trace::CommandId> users_of(trace::BufferId buffer,
                                                        trace::ByteRange bytes) const;
 
-  cl_int prepare(trace::CommandId id, Request& request);
+  /// With `callbacks_may_run`, the program's code can run even while the command blocks its caller.
+  cl_int prepare(trace::CommandId id, Request& request, bool callbacks_may_run);
   /// From here on, the command owns its host memory.
   void claim(trace::CommandId id);
   /// Runs the command, unless it was terminated.

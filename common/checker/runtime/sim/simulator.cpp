@@ -41,9 +41,11 @@ void Simulator::release_buffer(const Storage& storage) {
 }
 
 cl_int Simulator::enqueue(Lock& /*lock*/, Request& request) {
-  const cl_int error = request.command.kind == trace::CommandKind::user_event
-                           ? request.submit(request.submission)
-                           : executor_.prepare(recorder_.next_command(), request);
+  const bool callbacks_may_run = !waiting_.empty() || callbacks_.is_busy();
+  const cl_int error =
+      request.command.kind == trace::CommandKind::user_event
+          ? request.submit(request.submission)
+          : executor_.prepare(recorder_.next_command(), request, callbacks_may_run);
   if (error != CL_SUCCESS) return error;
   machine_.enqueue(request.command);
   synchronized_.push_back(false);
@@ -77,8 +79,10 @@ cl_int Simulator::wait(Lock& lock, std::span<const trace::CommandId> ids,
 void Simulator::block_until_ended(Lock& lock, std::span<const trace::CommandId> ids) {
   settle(lock);
   for (const trace::CommandId id : ids) sleep(lock, {.command = id});
+  if (!counts_own_time_) return;
   // Callbacks that became due meanwhile must run while the commands still own their host memory.
-  if (counts_own_time_) settle(lock);
+  settle(lock);
+  let_new_callbacks_run(lock);
 }
 
 bool Simulator::may_wake(const Sleeper& sleeper) const {
@@ -164,14 +168,16 @@ void Simulator::work(Lock& lock, const trace::HostWork& work, const HostWorkRequ
   sleep(lock, {.until = until});
 }
 
-Backend::Poll Simulator::poll(Lock& /*lock*/, EventHandle event) {
+Backend::Poll Simulator::poll(Lock& lock, EventHandle event) {
   const model::Device& device = machine_.device();
   // Waiting for another thread takes real time, which must not show on the virtual clock.
   polled_without_progress_ =
       device.idle() && device.is_forced(event.id) && !device.is_free(event.id);
   if (polled_without_progress_) return {device.status(event.id), false};
   const cl_int status = machine_.poll(event.id);
-  if (status <= CL_COMPLETE) synchronize({&event.id, 1});
+  if (status > CL_COMPLETE) return {status, true};
+  if (counts_own_time_ && !synchronized_[event.id]) let_new_callbacks_run(lock);
+  synchronize({&event.id, 1});
   return {status, true};
 }
 
@@ -230,6 +236,7 @@ void Simulator::make_due(trace::CommandId id) {
       if (waiting.status == CL_COMPLETE) synchronize({&id, 1});
       if (counts_own_time_) {
         recorder_.drop_own_time();  // The device decided when this is called.
+        callback_began_ = now();
         set_program_clock();
         changed_.notify_all();
       }

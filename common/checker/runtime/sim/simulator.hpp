@@ -86,6 +86,7 @@ class Simulator final : public Backend {
   void set_program_clock();
   [[nodiscard]] trace::Time next_stop() const;
   void let_time_pass(Lock& lock);
+  void let_new_callbacks_run(Lock& lock);
   void follow_for_callbacks(Lock& lock, trace::Time silence);
 
   const Loader& loader_;
@@ -98,6 +99,7 @@ class Simulator final : public Backend {
   std::list<Sleeper> sleepers_;
   int clock_watchers_ = 0;  // The threads that wait in let_time_pass.
   static inline thread_local std::uint64_t callbacks_before_call = 0;
+  trace::Time callback_began_{};     // The latest one, if the own time counts.
   bool inspecting_threads_ = false;  // A waiting thread is checking whether the others are idle.
   std::multimap<trace::CommandId, Waiting> waiting_;
   std::set<trace::CommandId> awaited_early_;  // Those with a callback for a status before the end.

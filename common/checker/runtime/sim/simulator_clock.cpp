@@ -70,6 +70,14 @@ void Simulator::let_time_pass(Lock& lock) {
   if (ended_seen_ != ended || (is_ahead && next_stop() == now())) changed_.notify_all();
 }
 
+// Called before the host gets memory back. Whether a callback's early read is found must not depend
+// on which thread Linux runs first. One that has run for a while stays concurrent with the caller.
+void Simulator::let_new_callbacks_run(Lock& lock) {
+  constexpr std::chrono::milliseconds head_start{1};
+  catch_up();
+  if (callbacks_.has_due() || now() < callback_began_ + head_start) callbacks_.run_due(lock);
+}
+
 void Simulator::follow_for_callbacks(Lock& lock, trace::Time silence) {
   const ActivityScope work(Activity::working);
   const std::size_t ended = ended_seen_;

@@ -224,6 +224,60 @@ void callback_reads_during_finish(Setup& s) {
   s.kernels.finish();
 }
 
+// The faulty callback is on the kernel. `download` makes the download, and waits for it.
+void callback_reads_beside(Setup& s, const cl_int& number, auto download) {
+  static const cl_int* read = nullptr;
+  static std::promise<cl_int> seen;
+  read = &number;
+  const auto callback = [](cl_event, cl_int, void*) { seen.set_value(cl_int{*read}); };
+  cl::Event computed;
+  cl::Event downloaded;
+  s.kernels.enqueueNDRangeKernel(s.twice, cl::NullRange, count, cl::NullRange, nullptr, &computed);
+  computed.setCallback(CL_COMPLETE, s.fixed ? +[](cl_event, cl_int, void*) {} : +callback);
+  download(&downloaded);
+  if (s.fixed) downloaded.setCallback(CL_COMPLETE, callback);
+  require(seen.get_future().get() == 42 || !s.fixed);
+}
+
+void callback_reads_during_a_blocking_download(Setup& s) {
+  callback_reads_beside(s, s.output[count / 2], [&](cl::Event* event) {
+    s.kernels.enqueueReadBuffer(s.out, CL_TRUE, 0, size, s.output.data(), nullptr, event);
+  });
+}
+
+void callback_reads_a_scalar_during_a_blocking_download(Setup& s) {
+  cl_int result = 0;
+  callback_reads_beside(s, result, [&](cl::Event* event) {
+    s.kernels.enqueueReadBuffer(s.out, CL_TRUE, 0, sizeof result, &result, nullptr, event);
+  });
+}
+
+void compute_briefly() {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+  while (std::chrono::steady_clock::now() < end) continue;
+}
+
+// The kernel ends while the host computes, so its callback is due as the wait begins.
+void callback_reads_as_finish_begins(Setup& s) {
+  cl_int result = 0;
+  callback_reads_beside(s, result, [&](cl::Event* event) {
+    s.kernels.enqueueReadBuffer(s.out, CL_FALSE, 0, sizeof result, &result, nullptr, event);
+    s.kernels.flush();
+    compute_briefly();
+    s.kernels.finish();
+  });
+}
+
+void callback_reads_while_the_host_polls(Setup& s) {
+  cl_int result = 0;
+  callback_reads_beside(s, result, [&](cl::Event* event) {
+    s.kernels.enqueueReadBuffer(s.out, CL_FALSE, 0, sizeof result, &result, nullptr, event);
+    s.kernels.flush();
+    compute_briefly();
+    while (event->getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) continue;
+  });
+}
+
 void text_measured(Setup& s) {
   cl_int text = 0;
   download_and(s, &text, 1, [&] { return strnlen(reinterpret_cast<char*>(&text), 4) < 4; });
@@ -545,6 +599,12 @@ const Family early_reads_family{
     {"waiting_thread_reads", "host-race", waiting_thread_reads},
     {"callback_reads", "host-race", callback_reads},
     {"callback_reads_during_finish", "-", callback_reads_during_finish},
+    {"callback_reads_during_a_blocking_download", "host-race",
+     callback_reads_during_a_blocking_download},
+    {"callback_reads_a_scalar_during_a_blocking_download", "host-race",
+     callback_reads_a_scalar_during_a_blocking_download},
+    {"callback_reads_as_finish_begins", "host-race", callback_reads_as_finish_begins},
+    {"callback_reads_while_the_host_polls", "host-race", callback_reads_while_the_host_polls},
     {"text_measured", "-", text_measured},
     {"woken_thread_reads", "host-race", woken_thread_reads},
     {"spinning_thread_reads", "host-race", spinning_thread_reads},
