@@ -409,6 +409,36 @@ void handler_reads_during_a_wait(Setup& s) {
   });
 }
 
+// This thread keeps an old watchpoint, and hits it while another thread waits for it inside the
+// checker. That is usually a wait for malloc's lock. Here it is a page that is supplied on demand.
+void old_watchpoint_hit_while_a_thread_waits(Setup& s) {
+  static volatile cl_int result = 0;
+  static std::atomic<bool> page_wanted = false;
+  static std::atomic<bool> result_read = false;
+  static std::atomic<bool> gave_up = false;
+  static void* const page = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  sigset_t updates;  // With this signal, the checker would remove the watchpoint.
+  sigemptyset(&updates);
+  sigaddset(&updates, SIGSTKFLT);
+  pthread_sigmask(SIG_BLOCK, &updates, nullptr);
+  s.downloads.enqueueReadBuffer(s.in, CL_FALSE, 0, sizeof result, const_cast<cl_int*>(&result));
+  if (!s.fixed) s.input[0] = result;
+  std::thread uploader([&] {
+    s.downloads.finish();
+    std::signal(SIGSEGV, [](int) {
+      page_wanted = true;
+      for (int ms = 0; ms < 10'000 && !result_read; ++ms) poll(nullptr, 0, 1);
+      gave_up = !result_read;
+      mprotect(page, 1, PROT_READ);
+    });
+    s.uploads.enqueueWriteBuffer(s.out, CL_TRUE, 0, sizeof(cl_int), page);
+  });
+  while (!page_wanted) poll(nullptr, 0, 1);
+  result_read = result == 21;
+  uploader.join();
+  require(!gave_up);
+}
+
 // The mask is saved before there is a download, and restored during one.
 void read_with_a_restored_mask(Setup& s) {
   sigset_t all;
@@ -611,6 +641,8 @@ const Family early_reads_family{
     {"thread_spins_on_the_result", "host-race", thread_spins_on_the_result},
     {"signal_handler_reads", "host-race", signal_handler_reads},
     {"handler_reads_during_a_wait", "host-race", handler_reads_during_a_wait},
+    {"old_watchpoint_hit_while_a_thread_waits", "host-race",
+     old_watchpoint_hit_while_a_thread_waits},
     {"read_with_a_restored_mask", "host-race", read_with_a_restored_mask},
     {"busy_thread_is_not_disturbed", "host-race", busy_thread_is_not_disturbed},
     {"interior_element_read", "host-race", interior_element_read},
