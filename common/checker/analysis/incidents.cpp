@@ -83,9 +83,9 @@ MessageParts describe_host_incident(const CheckContext& context, const Incident&
       "{} {}{}. The host had not waited for it.", action,
       fills ? "may not have filled yet" : "may still be reading",
       incident.bytes.empty() ? "" : ": " + bytes_text(incident.bytes) + " of its host memory");
-  if (command.blocking && kind == download) {
+  if (command.blocking) {
     message.fix =
-        "A blocking download holds back only the thread that calls it, not a callback or another "
+        "A blocking command holds back only the thread that calls it, not a callback or another "
         "thread. Use the memory after the call has returned, or in a callback on its event.";
     return message;
   }

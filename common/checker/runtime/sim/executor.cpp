@@ -219,9 +219,8 @@ cl_int Executor::prepare(trace::CommandId id, Request& request, bool callbacks_m
   if (command.kind == CommandKind::kernel || command.kind == CommandKind::copy) {
     copy_host_pointer_memory(id, pending);
   }
-  if (thorough_ && callbacks_may_run && pending.transfer && command.kind == CommandKind::download) {
-    pending.transfer->quiet = false;
-  }
+  const bool plain = command.kind == CommandKind::upload || command.kind == CommandKind::download;
+  if (thorough_ && callbacks_may_run && plain && pending.transfer) pending.transfer->quiet = false;
   if (is_thorough()) track_maps(request, pending);
   if (thorough_) prepare_checks(id, request, pending);
   if (command.event_taken || command.blocking) loader_.clRetainEvent(pending.event);

@@ -35,7 +35,21 @@ void callback_finishes_a_queue(Setup& s) {
   });
 }
 
+// The faulty callback is on the kernel before the upload.
+void callback_refills_a_blocking_upload(Setup& s) {
+  static std::packaged_task<void()> refill([&] { s.input[5] = 7; });
+  const auto callback = [](cl_event, cl_int, void*) { refill(); };
+  const std::future<void> refilled = refill.get_future();
+  cl::Event done;
+  s.kernels.enqueueNDRangeKernel(s.twice, cl::NullRange, count, cl::NullRange, nullptr, &done);
+  if (!s.fixed) done.setCallback(CL_COMPLETE, callback);
+  s.kernels.enqueueWriteBuffer(s.in, CL_TRUE, 0, pitch, s.input.data(), nullptr, &done);
+  if (s.fixed) done.setCallback(CL_COMPLETE, callback);
+  refilled.wait();
+}
+
 const Family callbacks_family{
+    {"callback_refills_a_blocking_upload", "host-race", callback_refills_a_blocking_upload},
     {"callback_downloads", "blocking-callback", callback_downloads},
     {"callback_finishes_a_queue", "blocking-callback", callback_finishes_a_queue}};
 
