@@ -28,6 +28,8 @@ void check_kernel_inputs(CheckContext& context);
 void check_read_maps(CheckContext& context);
 /// mapped-access for a pointer that is used after its unmap, or SVM that is used with no map.
 void check_unmapped_memory(CheckContext& context);
+/// mapped-access for a pointer that is used outside the bytes of its map.
+void check_map_bounds(CheckContext& context);
 /// blocking-callback.
 void check_callbacks(CheckContext& context);
 /// deadlock.

@@ -21,6 +21,7 @@ void check_faults(CheckContext& context) {
   check_mapped_pointers(context);
   check_read_maps(context);
   check_unmapped_memory(context);
+  check_map_bounds(context);
   check_host_pointers(context);
   check_kernel_inputs(context);
   check_flushes(context);

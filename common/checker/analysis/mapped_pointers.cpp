@@ -162,6 +162,23 @@ void check_unmapped_memory(CheckContext& context) {
   }
 }
 
+void check_map_bounds(CheckContext& context) {
+  for (const trace::Incident& incident : context.trace.incidents) {
+    if (incident.kind != trace::IncidentKind::outside_map_touched) continue;
+    context.add(
+        FindingKind::mapped_access, Severity::error, {context.site_key(incident.site)}, [&] {
+          return MessageParts{
+              fmt::format("{} used a mapped pointer outside the bytes that {} maps.",
+                          context.labels.at("the host", incident.site),
+                          context.labels.command_at(incident.command)),
+              "A map's offset and size count bytes, not elements, and its pointer already includes "
+              "the offset.",
+              {incident.command},
+              {incident.site}};
+        });
+  }
+}
+
 void check_read_maps(CheckContext& context) {
   const Trace& trace = context.trace;
   std::vector<CommandId> last_use;  // For each buffer.

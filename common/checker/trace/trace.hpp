@@ -271,7 +271,8 @@ enum class IncidentKind : std::uint8_t {
   read_only_written,  ///< The kernel `command` wrote `bytes` of the CL_MEM_READ_ONLY buffer `code`.
   write_only_read,    ///< The kernel `command` read `bytes` of the CL_MEM_WRITE_ONLY buffer `code`.
   stalled,            ///< The program made no call for seconds, in a state that may be a deadlock.
-  last = stalled
+  outside_map_touched,  ///< The host went outside the bytes that the map `command` gave it.
+  last = outside_map_touched
 };
 
 /// Whether an incident's `code` is a BufferId.

@@ -20,6 +20,11 @@ bool moves_host_bytes(const Request& request) {
   return request.host.width > 0 && !map_of_nothing;
 }
 
+// A shadow ends with a page that is never mapped, which reveals an overrun of a map.
+trace::ByteRange shadow_bytes(std::uint64_t shadow, std::uint64_t buffer_size) {
+  return {shadow, shadow + buffer_size + page_ceiling(1)};
+}
+
 std::shared_ptr<Transfer> transfer_for(trace::CommandId id, const Request& request) {
   const CommandKind kind = request.command.kind;
   return std::make_shared<Transfer>(
@@ -50,7 +55,7 @@ void Executor::release_buffer(trace::BufferId id) {
     std::uint64_t& pointer = entry.second.mapped_pointer;
     if (buffer.shadow <= pointer && pointer < buffer.shadow + buffer.size) pointer = 0;
   }
-  released_shadows_.push_back({buffer.shadow, buffer.shadow + buffer.size});
+  released_shadows_.push_back(shadow_bytes(buffer.shadow, buffer.size));
 }
 
 std::vector<trace::CommandId> Executor::users_of(trace::BufferId buffer,
@@ -70,9 +75,9 @@ std::uint64_t Executor::host_address_of(trace::BufferId id) {
   Buffer& buffer = buffers_[id];
   if (buffer.host_ptr != 0) return buffer.host_ptr;
   if (buffer.shadow != 0) return buffer.shadow;
-  buffer.shadow = map_pages(buffer.size);
+  buffer.shadow = map_pages(shadow_bytes(0, buffer.size).size());
   if (is_thorough() && buffer.shadow != 0) {
-    unmapped_.add_buffer({buffer.shadow, buffer.shadow + buffer.size});
+    unmapped_.add_buffer(shadow_bytes(buffer.shadow, buffer.size));
   }
   return buffer.shadow;
 }
@@ -142,13 +147,13 @@ void Executor::prepare_checks(trace::CommandId id, const Request& request, Pendi
   note_gaps(request, pending);
 }
 
-void Executor::track_maps(const Request& request, Pending& pending) {
+void Executor::track_maps(trace::CommandId id, const Request& request, Pending& pending) {
   pending.mapped_pointer = request.mapped_pointer;
   pending.maps_svm = request.maps_svm;
   if (request.host.width == 0 || pending.kind == CommandKind::unmap) return;
   if (pending.kind != CommandKind::map)
     return unmapped_.note_transfer(request.host.bounds(), request.site);
-  unmapped_.note_map(request.host.bounds());
+  unmapped_.note_map(request.host.bounds(), id);
 }
 
 void Executor::note_gaps(const Request& request, const Pending& pending) {
@@ -221,7 +226,7 @@ cl_int Executor::prepare(trace::CommandId id, Request& request, bool callbacks_m
   }
   const bool plain = command.kind == CommandKind::upload || command.kind == CommandKind::download;
   if (thorough_ && callbacks_may_run && plain && pending.transfer) pending.transfer->quiet = false;
-  if (is_thorough()) track_maps(request, pending);
+  if (is_thorough()) track_maps(id, request, pending);
   if (thorough_) prepare_checks(id, request, pending);
   if (command.event_taken || command.blocking) loader_.clRetainEvent(pending.event);
   pending_.emplace(id, std::move(pending));

@@ -94,7 +94,7 @@ class Executor {
   cl_int submit_gated(Request& request, Pending& pending);
   void copy_host_pointer_memory(trace::CommandId id, Pending& pending);
   void prepare_checks(trace::CommandId id, const Request& request, Pending& pending);
-  void track_maps(const Request& request, Pending& pending);
+  void track_maps(trace::CommandId id, const Request& request, Pending& pending);
   [[nodiscard]] bool is_in_use(trace::ByteRange host);
   void note_gaps(const Request& request, const Pending& pending);
   void end_read_map(trace::CommandId map);

@@ -13,6 +13,8 @@ namespace {
 
 // Every command has to unprotect them all.
 constexpr std::size_t most_svm_areas = 64;
+// A process has a limited number of mappings, and an area that is partly open takes three.
+constexpr std::size_t most_bounded_areas = 4096;
 
 UnmappedMemory* the_unmapped_memory = nullptr;
 thread_local bool inside_unmapped_memory __attribute__((tls_model("initial-exec"))) = false;
@@ -33,7 +35,9 @@ UnmappedMemory::Area* UnmappedMemory::find(std::uint64_t address) {
 void UnmappedMemory::add_buffer(trace::ByteRange bytes) {
   const InsideWatcher inside(mutex_, inside_unmapped_memory);
   const trace::ByteRange pages = enclosing_pages(bytes);
-  areas_[pages.end] = {.pages = pages};
+  set_trap(Watcher::unmapped_memory, trap);
+  const bool bounded = areas_.size() < most_bounded_areas && protect_pages(pages);
+  areas_[pages.end] = {.pages = pages, .opened = bounded ? trace::ByteRange{} : pages};
 }
 
 void* UnmappedMemory::allocate_svm(std::size_t size,
@@ -53,7 +57,7 @@ void* UnmappedMemory::allocate_svm(std::size_t size,
   const InsideWatcher inside(mutex_, inside_unmapped_memory);
   const std::uint64_t first = page_ceiling(address_of(block));
   const trace::ByteRange pages = enclosing_pages({first, first + size});
-  areas_[pages.end] = {.pages = pages, .svm_block = block, .watched = pages};
+  areas_[pages.end] = {.pages = pages, .svm_block = block, .watched = pages, .opened = pages};
   svm_.insert(pages.end);
   to_protect_.insert(pages.end);
   return pointer_to(first);
@@ -81,16 +85,19 @@ void UnmappedMemory::stop_watching(std::uint64_t address) {
   if (Area* area = find(address)) {
     area->stopped = true;
     unprotect(*area);
+    open(*area, area->pages);
   }
 }
 
-void UnmappedMemory::note_map(trace::ByteRange bytes) {
+void UnmappedMemory::note_map(trace::ByteRange bytes, trace::CommandId map) {
   const InsideWatcher inside(mutex_, inside_unmapped_memory);
   Area* area = find(bytes.begin);
   if (area == nullptr) return;
   unprotect(*area);
   if (area->svm_block == nullptr && area->maps == 0) area->watched = {};
   area->watched = area->watched.hull(enclosing_pages(bytes));
+  open(*area, area->watched);
+  area->last_map = map;
   ++area->maps;
 }
 
@@ -106,6 +113,7 @@ void UnmappedMemory::note_transfer(trace::ByteRange bytes, trace::SiteId site) {
   const InsideWatcher inside(mutex_, inside_unmapped_memory);
   Area* area = find(bytes.begin);
   if (area == nullptr) return;
+  check_bounds(*area, bytes, true, site);
   // A command may use SVM that is not mapped.
   if (area->svm_block == nullptr && area->maps == 0 && !area->stopped) report(*area, site);
   unprotect(*area);
@@ -128,6 +136,15 @@ void UnmappedMemory::unprotect(Area& area) {
   to_protect_.insert(area.pages.end);
 }
 
+// The pages that were open already are left alone, because a transfer may have protected them.
+void UnmappedMemory::open(Area& area, trace::ByteRange pages) {
+  const trace::ByteRange old =
+      area.opened.empty() ? trace::ByteRange{pages.end, pages.end} : area.opened;
+  area.opened = area.opened.hull(pages);
+  unprotect_whole_pages({area.opened.begin, old.begin});
+  unprotect_whole_pages({old.end, area.opened.end});
+}
+
 void UnmappedMemory::protect(const std::function<bool(trace::ByteRange)>& is_in_use) {
   const InsideWatcher inside(mutex_, inside_unmapped_memory);
   incidents_.record();
@@ -137,6 +154,15 @@ void UnmappedMemory::protect(const std::function<bool(trace::ByteRange)>& is_in_
     set_trap(Watcher::unmapped_memory, trap);
     area.is_protected = protect_pages(area.watched);
   }
+}
+
+void UnmappedMemory::check_bounds(Area& area, trace::ByteRange bytes, bool by_program,
+                                  trace::SiteId site) {
+  if (area.opened.hull(bytes.common(area.pages)) == area.opened) return;
+  open(area, area.pages);
+  if (!by_program || area.last_map == trace::none) return;
+  incidents_.add(
+      {.kind = trace::IncidentKind::outside_map_touched, .site = site, .command = area.last_map});
 }
 
 void UnmappedMemory::report(Area& area, trace::SiteId site) {
@@ -155,7 +181,9 @@ bool UnmappedMemory::caught(trace::ByteRange bytes) {
   if (area == nullptr) return false;
   const std::size_t earlier = incidents_.size();
   // The driver may read it too, for instance to fill a new buffer.
-  if (area->is_protected && current_activity() == Activity::program) report(*area, trace::none);
+  const bool by_program = current_activity() == Activity::program;
+  check_bounds(*area, bytes, by_program, trace::none);
+  if (area->is_protected && by_program) report(*area, trace::none);
   unprotect(*area);
   incidents_.record_from_trap(earlier);
   return true;

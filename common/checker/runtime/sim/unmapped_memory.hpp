@@ -26,7 +26,7 @@ class UnmappedMemory {
   void remove(std::uint64_t address);
   void stop_watching(std::uint64_t address);
 
-  void note_map(trace::ByteRange bytes);
+  void note_map(trace::ByteRange bytes, trace::CommandId map = trace::none);
   void note_unmap(std::uint64_t address, trace::CommandId unmap = trace::none);
   /// An upload or a download was given these bytes as its host memory.
   void note_transfer(trace::ByteRange bytes, trace::SiteId site);
@@ -43,7 +43,9 @@ class UnmappedMemory {
     trace::ByteRange pages;
     void* svm_block = nullptr;
     trace::ByteRange watched;  // All of SVM. Of a buffer, the pages of its latest maps.
+    trace::ByteRange opened;   // Covers all maps so far. The other pages are always protected.
     int maps = 0;
+    trace::CommandId last_map = trace::none;
     trace::CommandId last_unmap = trace::none;
     bool is_protected = false;
     bool stopped = false;
@@ -53,6 +55,8 @@ class UnmappedMemory {
   bool caught(trace::ByteRange bytes);
   Area* find(std::uint64_t address);
   void unprotect(Area& area);
+  static void open(Area& area, trace::ByteRange pages);
+  void check_bounds(Area& area, trace::ByteRange bytes, bool by_program, trace::SiteId site);
   void report(Area& area, trace::SiteId site);
 
   Recorder& recorder_;

@@ -130,7 +130,43 @@ void svm_copied_by_the_host(Setup& s) {
   s.expect(21);
 }
 
+void map_size_in_elements(Setup& s) {
+  void* view = s.kernels.enqueueMapBuffer(s.in, CL_TRUE, CL_MAP_WRITE, 0, s.fixed ? size : count);
+  std::fill_n(static_cast<cl_int*>(view), count, 4);
+  s.kernels.enqueueUnmapMemObject(s.in, view);
+}
+
+void map_offset_added_twice(Setup& s) {
+  void* view = s.kernels.enqueueMapBuffer(s.in, CL_TRUE, CL_MAP_READ, size / 2, size / 2);
+  s.output[0] = static_cast<cl_int*>(view)[s.fixed ? 0 : count / 2];
+  s.kernels.enqueueUnmapMemObject(s.in, view);
+}
+
+void staging_mapped_in_part(Setup& s) {
+  const cl::Buffer staging(s.context, CL_MEM_ALLOC_HOST_PTR, size);
+  void* view = s.downloads.enqueueMapBuffer(staging, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                            s.fixed ? size : count);
+  s.downloads.enqueueReadBuffer(s.in, CL_TRUE, 0, size, view);
+  s.downloads.enqueueUnmapMemObject(staging, view);
+}
+
+// The quarters are mapped out of order, and the faulty host reads before the first one.
+void map_read_before_its_start(Setup& s) {
+  for (const std::size_t quarter : {2, 0, 3, 1}) {
+    void* view =
+        s.kernels.enqueueMapBuffer(s.in, CL_TRUE, CL_MAP_READ, quarter * size / 4, size / 4);
+    const cl_int* numbers = static_cast<cl_int*>(view) - (!s.fixed && quarter == 2 ? 1 : 0);
+    std::copy_n(numbers, count / 4, &s.output[quarter * count / 4]);
+    s.kernels.enqueueUnmapMemObject(s.in, view);
+  }
+  s.expect(21);
+}
+
 const Family unmapped_family{
+    {"map_size_in_elements", "mapped-access", map_size_in_elements},
+    {"map_offset_added_twice", "mapped-access", map_offset_added_twice},
+    {"staging_mapped_in_part", "mapped-access", staging_mapped_in_part},
+    {"map_read_before_its_start", "mapped-access", map_read_before_its_start},
     {"read_after_unmap", "mapped-access", read_after_unmap},
     {"pointer_kept_for_the_next_round", "mapped-access", pointer_kept_for_the_next_round},
     {"staging_unmapped_before_the_upload", "mapped-access", staging_unmapped_before_the_upload},
