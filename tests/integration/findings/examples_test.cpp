@@ -124,7 +124,7 @@ TEST(Unwatched, AReadByAStringFunctionIsNamed) {
 
 TEST(Callback, ThatReadsEarlyDuringAWaitIsFoundWhenOwnTimeCounts) {
   for (const char* example : {"callback_reads_during_finish", "callback_reads_as_finish_begins",
-                              "callback_reads_while_the_host_polls",
+                              "callback_reads_while_the_host_polls", "delayed_callback_reads",
                               "callback_reads_a_scalar_during_a_blocking_download"}) {
     const Trace trace = record_examples("sim", {example}, model::OwnTime::kept);
     EXPECT_EQ(find_faults(trace).size(), machine_allows_watchpoints() ? 1 : 0) << example;

@@ -118,6 +118,10 @@ TEST(OwnTime, CallsACallbackAfterItsCommand) {
   EXPECT_EQ(call->own, Time{});
 }
 
+TEST(OwnTime, EndsAWaitBesideAChainOfCallbacks) {
+  EXPECT_EQ(messages_of(with_own_time("waits_beside_a_chain_of_callbacks"), Severity::error), "");
+}
+
 Trace with_cold_cache(const std::string& device, const std::string& example, OwnTime own) {
   const process::ScratchFolder cache;
   return testing::record_examples(device, {example}, own, {{"POCL_CACHE_DIR", cache.path()}});

@@ -53,22 +53,29 @@ bool CallbackThread::is_idle_and_asleep(Lock& lock, pid_t thread) {
          working_ == 0 && !debug_registers_are_busy();
 }
 
-void CallbackThread::run_due(Lock& lock) {
+void CallbackThread::run_due(Lock& lock, const std::function<bool()>& stop_waiting) {
   if (!started_ || is_calling()) return;
   last_caller_ = this_thread();
   if (!due_.empty()) wake_.notify_one();
   // If a callback that slept has been woken since, it must end before time moves on.
   if (stalled_ && stalled_asleep_ && !is_idle_and_asleep(lock, own_thread_)) stalled_ = false;
-  while (is_busy() && !stalled_) await_callbacks(lock);
+  const std::uint64_t due_by_now = added_;
+  const auto is_done = [&] {
+    const std::uint64_t returned = added_ - due_.size() - (running_ ? 1 : 0);
+    // If the clock runs by itself, a chain of callbacks can keep this thread busy without end.
+    return returned >= (owner_.follow ? due_by_now : added_) || stalled_ ||
+           (stop_waiting && stop_waiting());
+  };
+  while (!is_done()) await_callbacks(lock, is_done);
 }
 
 // Returns after any sign of progress, or when the running callback is seen to wait for something.
-void CallbackThread::await_callbacks(Lock& lock) {
+void CallbackThread::await_callbacks(Lock& lock, const std::function<bool()>& is_done) {
   const std::uint64_t before = activity_;
   const ActivityScope waiting(Activity::resting);
   Silence silence;
   for (int times_asleep = 0;
-       !done_.wait_for(lock, tick, [&] { return activity_ != before || stalled_; });) {
+       !done_.wait_for(lock, tick, [&] { return activity_ != before || is_done(); });) {
     silence.update();
     if (silence.is_interrupted()) continue;
     times_asleep = running_ && is_idle_and_asleep(lock, own_thread_) ? times_asleep + 1 : 0;

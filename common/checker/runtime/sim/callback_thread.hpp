@@ -42,11 +42,14 @@ class CallbackThread {
   [[nodiscard]] bool is_running() const { return running_; }
   [[nodiscard]] bool has_due() const { return !due_.empty(); }
   [[nodiscard]] bool is_busy() const { return running_ || has_due(); }
+  /// How much this thread has used so far. It must have started.
+  [[nodiscard]] trace::Time processor_time() const { return processor_time_of(own_thread_); }
   /// Whether this is the thread that makes the present call.
   [[nodiscard]] bool is_calling() const { return this_thread() == own_thread_; }
   void note_call() { ++activity_; }
-  /// Returns when the callbacks that are due have run, or one of them is itself waiting.
-  void run_due(Lock& lock);
+  /// Returns when the callbacks that are due have run, one of them is itself waiting, or
+  /// `stop_waiting` holds.
+  void run_due(Lock& lock, const std::function<bool()>& stop_waiting = {});
 
   /// Suspends the watchdog during declared host work, and while other threads are inspected.
   void begin_work() { ++working_; }
@@ -55,7 +58,7 @@ class CallbackThread {
  private:
   [[noreturn]] void run();
   void watch(Lock& lock);
-  void await_callbacks(Lock& lock);
+  void await_callbacks(Lock& lock, const std::function<bool()>& is_done);
   bool is_idle_and_asleep(Lock& lock, pid_t thread);
 
   std::mutex& mutex_;

@@ -236,7 +236,7 @@ void Simulator::make_due(trace::CommandId id) {
       if (waiting.status == CL_COMPLETE) synchronize({&id, 1});
       if (counts_own_time_) {
         recorder_.drop_own_time();  // The device decided when this is called.
-        callback_began_ = now();
+        callback_began_ = callbacks_.processor_time();
         set_program_clock();
         changed_.notify_all();
       }

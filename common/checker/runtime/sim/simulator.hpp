@@ -99,7 +99,7 @@ class Simulator final : public Backend {
   std::list<Sleeper> sleepers_;
   int clock_watchers_ = 0;  // The threads that wait in let_time_pass.
   static inline thread_local std::uint64_t callbacks_before_call = 0;
-  trace::Time callback_began_{};     // The latest one, if the own time counts.
+  trace::Time callback_began_{};     // In its thread's processor time, if the own time counts.
   bool inspecting_threads_ = false;  // A waiting thread is checking whether the others are idle.
   std::multimap<trace::CommandId, Waiting> waiting_;
   std::set<trace::CommandId> awaited_early_;  // Those with a callback for a status before the end.

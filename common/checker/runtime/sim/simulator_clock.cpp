@@ -71,11 +71,14 @@ void Simulator::let_time_pass(Lock& lock) {
 }
 
 // Called before the host gets memory back. Whether a callback's early read is found must not depend
-// on which thread Linux runs first. One that has run for a while stays concurrent with the caller.
+// on which thread Linux runs first, so its head start is measured in processor time. After that, it
+// runs concurrently with the caller.
 void Simulator::let_new_callbacks_run(Lock& lock) {
-  constexpr std::chrono::milliseconds head_start{1};
+  constexpr std::chrono::milliseconds head_start{2};
   catch_up();
-  if (callbacks_.has_due() || now() < callback_began_ + head_start) callbacks_.run_due(lock);
+  callbacks_.run_due(lock, [&] {
+    return callbacks_.is_running() && callbacks_.processor_time() > callback_began_ + head_start;
+  });
 }
 
 void Simulator::follow_for_callbacks(Lock& lock, trace::Time silence) {

@@ -23,6 +23,7 @@
 #include <future>
 #include <mutex>
 #include <numeric>
+#include <semaphore>
 #include <stdexcept>
 #include <thread>
 
@@ -276,6 +277,26 @@ void callback_reads_while_the_host_polls(Setup& s) {
     compute_briefly();
     while (event->getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) continue;
   });
+}
+
+// As on a busy machine, the callback began long before the wait, but has hardly run.
+void delayed_callback_reads(Setup& s) {
+  static cl_int result = 0;
+  static std::binary_semaphore go{0};
+  static std::promise<cl_int> seen;
+  cl::Event computed;
+  s.kernels.enqueueNDRangeKernel(s.twice, cl::NullRange, count, cl::NullRange, nullptr, &computed);
+  s.kernels.enqueueReadBuffer(s.out, CL_FALSE, 0, sizeof result, &result);
+  computed.setCallback(CL_COMPLETE, [](cl_event, cl_int, void*) {
+    go.acquire();
+    for (int i = 0; i < 5; ++i) compute_briefly();
+    seen.set_value(cl_int{result});
+  });
+  s.kernels.flush();
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  go.release();
+  s.kernels.finish();
+  seen.get_future().wait();
 }
 
 void text_measured(Setup& s) {
@@ -635,6 +656,7 @@ const Family early_reads_family{
      callback_reads_a_scalar_during_a_blocking_download},
     {"callback_reads_as_finish_begins", "host-race", callback_reads_as_finish_begins},
     {"callback_reads_while_the_host_polls", "host-race", callback_reads_while_the_host_polls},
+    {"delayed_callback_reads", "-", delayed_callback_reads},
     {"text_measured", "-", text_measured},
     {"woken_thread_reads", "host-race", woken_thread_reads},
     {"spinning_thread_reads", "host-race", spinning_thread_reads},

@@ -139,6 +139,31 @@ void callback_during_own_time(Setup& s) {
   called.get_future().wait();
 }
 
+// Each callback enqueues a command that ends before it returns, until the host's waits are over.
+void waits_beside_a_chain_of_callbacks(Setup& s) {
+  static std::atomic<bool> stop = false;
+  static std::promise<bool> stopped_in_time;
+  static const auto deadline = Steady::now() + 10s;
+  static void (*const next)(cl_event, cl_int, void*) = [](cl_event, cl_int, void* data) {
+    if (stop || Steady::now() > deadline) return stopped_in_time.set_value(stop);
+    cl::CommandQueue& queue = *static_cast<cl::CommandQueue*>(data);
+    cl::Event done;
+    queue.enqueueMarkerWithWaitList(nullptr, &done);
+    done.setCallback(CL_COMPLETE, next, data);
+    queue.flush();
+    for (const auto end = Steady::now() + 300us; Steady::now() < end;) continue;
+  };
+  next(nullptr, CL_COMPLETE, &s.uploads);
+  s.kernels.enqueueNDRangeKernel(kernel_costing(s, "5000000"), cl::NullRange, 1);
+  s.kernels.finish();
+  cl::Event done;
+  s.kernels.enqueueMarkerWithWaitList(nullptr, &done);
+  s.kernels.flush();
+  while (done.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) continue;
+  stop = true;
+  require(stopped_in_time.get_future().get(), "the waits were held up");
+}
+
 // The waiter's deadline passes in real time while the clock stands still for a long kernel.
 void signal_during_a_long_kernel(Setup& s) {
   std::mutex mutex;
@@ -222,17 +247,19 @@ void describes_the_device(Setup& s) {
   require(s.device.getInfo<CL_DEVICE_VENDOR_ID>() == 0x10DE, "vendor id");
 }
 
-const Family times_family{{"ten_ms_a_frame", "-", ten_ms_a_frame},
-                          {"clocks_and_deadlines", "-", clocks_and_deadlines},
-                          {"clock_of_another_thread", "-", clock_of_another_thread},
-                          {"thread_wakes_during_a_wait", "-", thread_wakes_during_a_wait},
-                          {"callback_during_own_time", "-", callback_during_own_time},
-                          {"signal_during_a_long_kernel", "-", signal_during_a_long_kernel},
-                          {"blocks_all_signals", "-", blocks_all_signals},
-                          {"builds_before_the_flush", "-", builds_before_the_flush},
-                          {"builds_between_commands", "-", builds_between_commands},
-                          {"ordered_by_command_buffer", "-", ordered_by_command_buffer},
-                          {"describes_the_device", "-", describes_the_device}};
+const Family times_family{
+    {"ten_ms_a_frame", "-", ten_ms_a_frame},
+    {"clocks_and_deadlines", "-", clocks_and_deadlines},
+    {"clock_of_another_thread", "-", clock_of_another_thread},
+    {"thread_wakes_during_a_wait", "-", thread_wakes_during_a_wait},
+    {"callback_during_own_time", "-", callback_during_own_time},
+    {"waits_beside_a_chain_of_callbacks", "-", waits_beside_a_chain_of_callbacks},
+    {"signal_during_a_long_kernel", "-", signal_during_a_long_kernel},
+    {"blocks_all_signals", "-", blocks_all_signals},
+    {"builds_before_the_flush", "-", builds_before_the_flush},
+    {"builds_between_commands", "-", builds_between_commands},
+    {"ordered_by_command_buffer", "-", ordered_by_command_buffer},
+    {"describes_the_device", "-", describes_the_device}};
 
 }  // namespace
 }  // namespace examples
