@@ -20,11 +20,6 @@ bool moves_host_bytes(const Request& request) {
   return request.host.width > 0 && !map_of_nothing;
 }
 
-// A shadow ends with a page that is never mapped, which reveals an overrun of a map.
-trace::ByteRange shadow_bytes(std::uint64_t shadow, std::uint64_t buffer_size) {
-  return {shadow, shadow + buffer_size + page_ceiling(1)};
-}
-
 std::shared_ptr<Transfer> transfer_for(trace::CommandId id, const Request& request) {
   const CommandKind kind = request.command.kind;
   return std::make_shared<Transfer>(
@@ -48,14 +43,14 @@ void Executor::release_buffer(trace::BufferId id) {
   host_pointers_.remove(id);
   forget_read_maps(id);
   const Buffer buffer = buffers_.extract(id).mapped();
-  if (buffer.shadow == 0) return;
-  unmapped_.remove(buffer.shadow);
+  if (buffer.shadow.empty()) return;
+  unmapped_.remove(buffer.shadow.begin);
   // Another buffer may get this address before an unmap that waits for a user event is free to run.
   for (auto& entry : pending_) {
     std::uint64_t& pointer = entry.second.mapped_pointer;
-    if (buffer.shadow <= pointer && pointer < buffer.shadow + buffer.size) pointer = 0;
+    if (buffer.shadow.begin <= pointer && pointer < buffer.shadow.end) pointer = 0;
   }
-  released_shadows_.push_back(shadow_bytes(buffer.shadow, buffer.size));
+  released_shadows_.push_back(buffer.shadow);
 }
 
 std::vector<trace::CommandId> Executor::users_of(trace::BufferId buffer,
@@ -74,12 +69,16 @@ std::vector<trace::CommandId> Executor::users_of(trace::BufferId buffer,
 std::uint64_t Executor::host_address_of(trace::BufferId id) {
   Buffer& buffer = buffers_[id];
   if (buffer.host_ptr != 0) return buffer.host_ptr;
-  if (buffer.shadow != 0) return buffer.shadow;
-  buffer.shadow = map_pages(shadow_bytes(0, buffer.size).size());
-  if (is_thorough() && buffer.shadow != 0) {
-    unmapped_.add_buffer(shadow_bytes(buffer.shadow, buffer.size));
-  }
-  return buffer.shadow;
+  if (!buffer.shadow.empty()) return buffer.shadow.begin;
+  // The host may use a whole pitch for each row or slice of a mapped image, even beyond the image's
+  // end. After a buffer, one more page reveals an overrun of a map.
+  const bool is_image = !buffer.pages;
+  const std::uint64_t size = buffer.size + (is_image ? buffer.size : page_ceiling(1));
+  const std::uint64_t address = map_pages(size);
+  if (address == 0) return 0;
+  buffer.shadow = {address, address + size};
+  if (is_thorough()) unmapped_.add_buffer(buffer.shadow, !is_image);
+  return address;
 }
 
 void Executor::share_mapped_bytes(trace::CommandId map) {

@@ -78,9 +78,9 @@ class Executor {
     std::uint64_t size = 0;
     std::shared_ptr<GuardedPages> pages;
     std::uint64_t host_ptr = 0;
-    // The address returned by maps if there is no `host_ptr`. The CPU runtime's own mapping would
+    // The memory returned by maps if there is no `host_ptr`. The CPU runtime's own mapping would
     // alias the device's memory.
-    std::uint64_t shadow = 0;
+    trace::ByteRange shadow;
   };
 
   // A map that is open only for reading. Once it has ended, its bytes must not change.

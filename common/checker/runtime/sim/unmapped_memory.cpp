@@ -32,11 +32,11 @@ UnmappedMemory::Area* UnmappedMemory::find(std::uint64_t address) {
   return found != areas_.end() && found->second.pages.begin <= address ? &found->second : nullptr;
 }
 
-void UnmappedMemory::add_buffer(trace::ByteRange bytes) {
+void UnmappedMemory::add_buffer(trace::ByteRange bytes, bool checks_bounds) {
   const InsideWatcher inside(mutex_, inside_unmapped_memory);
   const trace::ByteRange pages = enclosing_pages(bytes);
   set_trap(Watcher::unmapped_memory, trap);
-  const bool bounded = areas_.size() < most_bounded_areas && protect_pages(pages);
+  const bool bounded = checks_bounds && areas_.size() < most_bounded_areas && protect_pages(pages);
   areas_[pages.end] = {.pages = pages, .opened = bounded ? trace::ByteRange{} : pages};
 }
 

@@ -17,8 +17,9 @@ class UnmappedMemory {
  public:
   explicit UnmappedMemory(Recorder& recorder);
 
-  /// `bytes` must share no page with other data.
-  void add_buffer(trace::ByteRange bytes);
+  /// `bytes` must share no page with other data. With `checks_bounds`, an access outside the bytes
+  /// of the maps is reported too.
+  void add_buffer(trace::ByteRange bytes, bool checks_bounds);
   /// Allocates SVM on pages of its own. `allocate` makes the real call for a given size.
   void* allocate_svm(std::size_t size, const std::function<void*(std::size_t)>& allocate);
   /// The driver's allocation that a pointer from `allocate_svm` lies in.

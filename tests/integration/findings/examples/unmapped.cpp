@@ -162,7 +162,25 @@ void map_read_before_its_start(Setup& s) {
   s.expect(21);
 }
 
+// The specification lets the host read a whole pitch for each row, here past the image's end.
+void image_corner_read_after_unmap(Setup& s) {
+  constexpr std::size_t width = count / 16;
+  const cl::Image2D image(s.context, CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_UNSIGNED_INT8}, width, 16,
+                          0, s.input.data());
+  std::size_t row_pitch = 0;
+  void* view = s.kernels.enqueueMapImage(image, CL_TRUE, CL_MAP_READ, {width - 8, 12, 0}, {8, 4, 1},
+                                         &row_pitch, nullptr);
+  if (!s.fixed) s.kernels.enqueueUnmapMemObject(image, view);
+  // PoCL itself has no memory there.
+  if (s.device.getInfo<CL_DEVICE_TYPE>() == CL_DEVICE_TYPE_GPU) {
+    std::copy_n(static_cast<cl_int*>(view), 4 * row_pitch / sizeof(cl_int), s.output.begin());
+  }
+  if (s.fixed) s.kernels.enqueueUnmapMemObject(image, view);
+  s.kernels.finish();
+}
+
 const Family unmapped_family{
+    {"image_corner_read_after_unmap", "mapped-access", image_corner_read_after_unmap},
     {"map_size_in_elements", "mapped-access", map_size_in_elements},
     {"map_offset_added_twice", "mapped-access", map_offset_added_twice},
     {"staging_mapped_in_part", "mapped-access", staging_mapped_in_part},
