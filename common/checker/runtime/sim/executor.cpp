@@ -20,14 +20,20 @@ bool moves_host_bytes(const Request& request) {
   return request.host.width > 0 && !map_of_nothing;
 }
 
-std::shared_ptr<Transfer> transfer_for(trace::CommandId id, const Request& request) {
+bool is_upload_or_download(CommandKind kind) {
+  return kind == CommandKind::upload || kind == CommandKind::download;
+}
+
+// The caller of a blocking command cannot touch its memory too early, but a callback can.
+std::shared_ptr<Transfer> transfer_for(trace::CommandId id, const Request& request,
+                                       bool watches_callbacks) {
   const CommandKind kind = request.command.kind;
-  return std::make_shared<Transfer>(
-      Transfer{.id = id,
-               .host = request.host,
-               .fills_host = kind == CommandKind::download || kind == CommandKind::map,
-               .quiet = request.command.blocking,
-               .copy = request.invalidates ? nullptr : HostCopy::of(request.host.bounds())});
+  return std::make_shared<Transfer>(Transfer{
+      .id = id,
+      .host = request.host,
+      .fills_host = kind == CommandKind::download || kind == CommandKind::map,
+      .quiet = request.command.blocking && !(watches_callbacks && is_upload_or_download(kind)),
+      .copy = request.invalidates ? nullptr : HostCopy::of(request.host.bounds())});
 }
 
 }  // namespace
@@ -93,8 +99,7 @@ cl_int Executor::submit_gated(Request& request, Pending& pending) {
   pending.gate = loader_.clCreateUserEvent(request.context, &error);
   if (error != CL_SUCCESS) return error;
   Submission gated{1, &pending.gate, nullptr, request.submission.host};
-  const CommandKind kind = request.command.kind;
-  const bool plain = kind == CommandKind::upload || kind == CommandKind::download;
+  const bool plain = is_upload_or_download(request.command.kind);
   if (plain && pending.transfer && pending.transfer->copy && gated.host != nullptr) {
     gated.host = pending.transfer->copy->at(address_of(gated.host));
   }
@@ -202,7 +207,9 @@ cl_int Executor::prepare(trace::CommandId id, Request& request, bool callbacks_m
     request.host.offset += shadow;
   }
   Pending pending{.accesses = command.accesses,
-                  .transfer = moves_host_bytes(request) ? transfer_for(id, request) : nullptr,
+                  .transfer = moves_host_bytes(request)
+                                  ? transfer_for(id, request, thorough_ && callbacks_may_run)
+                                  : nullptr,
                   .kind = command.kind,
                   .map = command.map};
   if (const cl_int error = submit_gated(request, pending); error != CL_SUCCESS) return error;
@@ -223,8 +230,6 @@ cl_int Executor::prepare(trace::CommandId id, Request& request, bool callbacks_m
   if (command.kind == CommandKind::kernel || command.kind == CommandKind::copy) {
     copy_host_pointer_memory(id, pending);
   }
-  const bool plain = command.kind == CommandKind::upload || command.kind == CommandKind::download;
-  if (thorough_ && callbacks_may_run && plain && pending.transfer) pending.transfer->quiet = false;
   if (is_thorough()) track_maps(id, request, pending);
   if (thorough_) prepare_checks(id, request, pending);
   if (command.event_taken || command.blocking) loader_.clRetainEvent(pending.event);

@@ -1,6 +1,7 @@
 #include "runtime/sim/host_pointers.hpp"
 
 #include <pthread.h>
+
 #include "runtime/sim/stacks.hpp"
 
 namespace overlap::runtime {
