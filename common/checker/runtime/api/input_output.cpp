@@ -22,7 +22,12 @@ void report_block(const void* data, std::size_t size, Touch touch) {
   if (size == 0) return;
   const int saved_errno = errno;
   const std::uint64_t address = overlap::runtime::address_of(data);
-  overlap::runtime::report_touch({address, address + size}, touch);
+  const overlap::trace::ByteRange bytes{address, address + size};
+  if (touch == Touch::write) {
+    overlap::runtime::report_input(bytes);
+  } else {
+    overlap::runtime::report_touch(bytes, touch);
+  }
   errno = saved_errno;
 }
 
@@ -33,8 +38,7 @@ void sends(const iovec* blocks, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) sends(blocks[i].iov_base, blocks[i].iov_len);
 }
 
-// Input may stop short of the room that it is given, so only its first byte is certain.
-void receives(void* data, std::size_t size) { report_block(data, size > 0 ? 1 : 0, Touch::write); }
+void receives(void* data, std::size_t size) { report_block(data, size, Touch::write); }
 
 void receives_blocks(const iovec* blocks, std::size_t count) {
   if (blocks == nullptr || count == 0 || count > IOV_MAX) return;

@@ -87,6 +87,12 @@ bool report_touch(trace::ByteRange bytes, Touch touch) {
   return concerned;
 }
 
+void report_input(trace::ByteRange room) {
+  report_touch({room.begin, room.begin + 1}, Touch::write);
+  const Trap trap = host_traps[static_cast<std::size_t>(Watcher::unmapped_memory)];
+  if (trap != nullptr) trap(room, Touch::write);
+}
+
 void with_kernel_trap(const KernelTrap& trap, const std::function<void()>& run) {
   keep_handler_first();
   ++kernels_run;

@@ -22,6 +22,9 @@ using Trap = bool (*)(trace::ByteRange bytes, Touch touch);
 void set_trap(Watcher watcher, Trap trap);
 /// Tells every trap that is set. Returns whether the bytes concerned any.
 bool report_touch(trace::ByteRange bytes, Touch touch);
+/// Input may stop short of the room that it is given, so only its first byte counts as written.
+/// But room that starts in a map must end in it, whatever the length of the input.
+void report_input(trace::ByteRange room);
 
 /// Told first of every touch of protected memory, and whether it is a write. A write may be
 /// told as a read first, so a read must not make the page writable.

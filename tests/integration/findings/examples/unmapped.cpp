@@ -1,6 +1,7 @@
 // Memory that the host may use only while it is mapped.
 
 #include <algorithm>
+#include <fstream>
 
 #include "setup.hpp"
 
@@ -136,6 +137,14 @@ void map_size_in_elements(Setup& s) {
   s.kernels.enqueueUnmapMemObject(s.in, view);
 }
 
+void file_read_past_the_map(Setup& s) {
+  void* view = s.kernels.enqueueMapBuffer(s.in, CL_TRUE, CL_MAP_WRITE, 0, s.fixed ? size : count);
+  std::ifstream file("/dev/zero", std::ios::binary);
+  file.exceptions(std::ios::failbit | std::ios::badbit);
+  file.read(static_cast<char*>(view), size);
+  s.kernels.enqueueUnmapMemObject(s.in, view);
+}
+
 void map_offset_added_twice(Setup& s) {
   void* view = s.kernels.enqueueMapBuffer(s.in, CL_TRUE, CL_MAP_READ, size / 2, size / 2);
   s.output[0] = static_cast<cl_int*>(view)[s.fixed ? 0 : count / 2];
@@ -182,6 +191,7 @@ void image_corner_read_after_unmap(Setup& s) {
 const Family unmapped_family{
     {"image_corner_read_after_unmap", "mapped-access", image_corner_read_after_unmap},
     {"map_size_in_elements", "mapped-access", map_size_in_elements},
+    {"file_read_past_the_map", "mapped-access", file_read_past_the_map},
     {"map_offset_added_twice", "mapped-access", map_offset_added_twice},
     {"staging_mapped_in_part", "mapped-access", staging_mapped_in_part},
     {"map_read_before_its_start", "mapped-access", map_read_before_its_start},
