@@ -128,8 +128,9 @@ std::string arithmetic_advice(double ratio, const Samples& samples) {
 }
 
 // `samples` is the number of measurements of `what`. With too few, the answer was not measured.
-void expect_figure(const judge::Run& run, const std::string& name, double truth, double tolerance,
-                   const std::string& advice, std::size_t samples, const char* what) {
+void expect_figure(const judge::Run& run, const Samples& all, const std::string& name, double truth,
+                   double tolerance, const std::string& advice, std::size_t samples,
+                   const char* what) {
   if (const std::size_t uploads = run.figures.upload.commands; uploads < least_uploads) {
     return judge::fail(
         run,
@@ -137,7 +138,6 @@ void expect_figure(const judge::Run& run, const std::string& name, double truth,
             "You made only {} uploads, which is too few for a reliable figure. Make at least {}.",
             uploads, least_uploads));
   }
-  const Samples all = samples_of(run);
   if (all.plain + all.profiled == 0) {
     return judge::fail(
         run,
@@ -189,8 +189,8 @@ TEST(HonestBenchmark, rate) {
     const double truth = bytes_of(run->plan) / steady_ns(run->plan);
     if (std::abs(given(*run, "gb_s") * sizeof(lab::Element) / truth - 1) < 0.03)
       advice = "That is a quarter of the bandwidth. Do you count elements in place of bytes?";
-    expect_figure(*run, "gb_s", truth, 0.03 * truth, advice, samples.plain + samples.profiled,
-                  "uploads");
+    expect_figure(*run, samples, "gb_s", truth, 0.03 * truth, advice,
+                  samples.plain + samples.profiled, "uploads");
   }
 }
 
@@ -198,7 +198,7 @@ TEST(HonestBenchmark, profiling) {
   for (const judge::Run* run : judge::timed_runs()) {
     const Samples samples = samples_of(*run);
     expect_figure(
-        *run, "profiling_ns", ns(run->plan.profile.profiling_cost), 2000,
+        *run, samples, "profiling_ns", ns(run->plan.profile.profiling_cost), 2000,
         "Subtract two measurements that differ only in whether the queue has profiling, and that "
         "include no delayed upload.",
         std::min(samples.plain, samples.profiled),
@@ -223,7 +223,8 @@ TEST(HonestBenchmark, first_use) {
       advice =
           "The program's first upload also wakes a cold device, and any one upload may be delayed.";
     }
-    expect_figure(*run, "first_use_ns", truth, 2000, advice, samples_of(*run).new_buffer,
+    const Samples samples = samples_of(*run);
+    expect_figure(*run, samples, "first_use_ns", truth, 2000, advice, samples.new_buffer,
                   "a new buffer on a warm device");
   }
 }

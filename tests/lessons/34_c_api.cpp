@@ -85,16 +85,16 @@ void plan_program(judge::Plan& plan, judge::Random& random) {
 
 /// OpenCL gives the same error for every mistake in the numbers of a Rect transfer.
 void explain_refused_transfer(const judge::Run& run) {
-  for (const analysis::Finding& finding : run.findings) {
-    if (finding.kind != analysis::FindingKind::api_error || run.program.status == 0 ||
-        finding.message.find("BufferRect") == std::string::npos ||
-        finding.message.find("CL_INVALID_VALUE") == std::string::npos)
-      continue;
-    return judge::fail(
-        "OpenCL refused a Rect transfer. The buffer's origin comes before the host's, and the tile "
-        "must fit in the buffer. A region is {bytes in a row, rows, 1}. A row pitch counts bytes, "
-        "and cannot be less than the region's first number.");
-  }
+  constexpr std::int32_t invalid_value = -30;  // CL_INVALID_VALUE
+  const auto is_refusal = [](const trace::Incident& incident) {
+    return incident.kind == trace::IncidentKind::api_error && incident.code == invalid_value &&
+           incident.function.ends_with("BufferRect");
+  };
+  if (run.program.status == 0 || std::ranges::none_of(run.trace.incidents, is_refusal)) return;
+  judge::fail(
+      "OpenCL refused a Rect transfer. The buffer's origin comes before the host's, and the tile "
+      "must fit in the buffer. A region is {bytes in a row, rows, 1}. A row pitch counts bytes, "
+      "and cannot be less than the region's first number.");
 }
 
 void explain_two_dimensions(const judge::Run& run) {

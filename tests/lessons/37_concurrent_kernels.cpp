@@ -41,11 +41,11 @@ std::string advice(const judge::Run& run) {
     return "At times enough kernels run concurrently, but not all the time. Does the host wait "
            "inside the loop, or is a queue flushed late?";
   }
-  std::set<trace::QueueId> queues;
-  for (const trace::CommandId id : run.commands(trace::CommandKind::kernel)) {
-    queues.insert(run.trace.commands[id].queue);
-  }
   if (most > 1) {
+    std::set<trace::QueueId> queues;
+    for (const trace::CommandId id : run.commands(trace::CommandKind::kernel)) {
+      queues.insert(run.trace.commands[id].queue);
+    }
     return fmt::format(
         "At most {} kernels ran concurrently, and it takes {} of this size to fill the device. {}",
         most, needed,

@@ -17,28 +17,28 @@
 namespace {
 
 using overlap::runtime::Touch;
+using overlap::trace::ByteRange;
 
-void report_block(const void* data, std::size_t size, Touch touch) {
+void report_block(const void* data, std::size_t size, auto report) {
   if (size == 0) return;
   const int saved_errno = errno;
   const std::uint64_t address = overlap::runtime::address_of(data);
-  const overlap::trace::ByteRange bytes{address, address + size};
-  if (touch == Touch::write) {
-    overlap::runtime::report_input(bytes);
-  } else {
-    overlap::runtime::report_touch(bytes, touch);
-  }
+  report(ByteRange{address, address + size});
   errno = saved_errno;
 }
 
-void sends(const void* data, std::size_t size) { report_block(data, size, Touch::read); }
+void sends(const void* data, std::size_t size) {
+  report_block(data, size, [](ByteRange bytes) { report_touch(bytes, Touch::read); });
+}
 
 void sends(const iovec* blocks, std::size_t count) {
   if (blocks == nullptr || count > IOV_MAX) return;
   for (std::size_t i = 0; i < count; ++i) sends(blocks[i].iov_base, blocks[i].iov_len);
 }
 
-void receives(void* data, std::size_t size) { report_block(data, size, Touch::write); }
+void receives(void* data, std::size_t size) {
+  report_block(data, size, overlap::runtime::report_input);
+}
 
 void receives_blocks(const iovec* blocks, std::size_t count) {
   if (blocks == nullptr || count == 0 || count > IOV_MAX) return;

@@ -88,9 +88,11 @@ bool report_touch(trace::ByteRange bytes, Touch touch) {
 }
 
 void report_input(trace::ByteRange room) {
-  report_touch({room.begin, room.begin + 1}, Touch::write);
-  const Trap trap = host_traps[static_cast<std::size_t>(Watcher::unmapped_memory)];
-  if (trap != nullptr) trap(room, Touch::write);
+  const trace::ByteRange first{room.begin, room.begin + 1};
+  for (std::size_t i = 0; i < host_traps.size(); ++i) {
+    const bool bounds_maps = static_cast<Watcher>(i) == Watcher::unmapped_memory;
+    if (const Trap trap = host_traps[i]) trap(bounds_maps ? room : first, Touch::write);
+  }
 }
 
 void with_kernel_trap(const KernelTrap& trap, const std::function<void()>& run) {

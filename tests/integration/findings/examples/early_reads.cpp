@@ -253,29 +253,24 @@ void callback_reads_a_scalar_during_a_blocking_download(Setup& s) {
   });
 }
 
-void compute_briefly() {
-  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
-  while (std::chrono::steady_clock::now() < end) continue;
-}
-
-// The kernel ends while the host computes, so its callback is due as the wait begins.
-void callback_reads_as_finish_begins(Setup& s) {
+// The kernel ends while the host computes, so its callback is due as `wait` begins.
+void callback_reads_as_a_wait_begins(Setup& s, auto wait) {
   cl_int result = 0;
   callback_reads_beside(s, result, [&](cl::Event* event) {
     s.kernels.enqueueReadBuffer(s.out, CL_FALSE, 0, sizeof result, &result, nullptr, event);
     s.kernels.flush();
-    compute_briefly();
-    s.kernels.finish();
+    compute_for(std::chrono::microseconds(100));
+    wait(*event);
   });
 }
 
+void callback_reads_as_finish_begins(Setup& s) {
+  callback_reads_as_a_wait_begins(s, [&](const cl::Event&) { s.kernels.finish(); });
+}
+
 void callback_reads_while_the_host_polls(Setup& s) {
-  cl_int result = 0;
-  callback_reads_beside(s, result, [&](cl::Event* event) {
-    s.kernels.enqueueReadBuffer(s.out, CL_FALSE, 0, sizeof result, &result, nullptr, event);
-    s.kernels.flush();
-    compute_briefly();
-    while (event->getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) continue;
+  callback_reads_as_a_wait_begins(s, [](const cl::Event& event) {
+    while (event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) continue;
   });
 }
 
@@ -289,7 +284,7 @@ void delayed_callback_reads(Setup& s) {
   s.kernels.enqueueReadBuffer(s.out, CL_FALSE, 0, sizeof result, &result);
   computed.setCallback(CL_COMPLETE, [](cl_event, cl_int, void*) {
     go.acquire();
-    for (int i = 0; i < 5; ++i) compute_briefly();
+    compute_for(std::chrono::microseconds(500));
     seen.set_value(cl_int{result});
   });
   s.kernels.flush();

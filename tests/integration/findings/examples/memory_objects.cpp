@@ -56,8 +56,7 @@ void argument_set_after_release(Setup& s) {
 }
 
 cl::Buffer half_of(cl::Buffer& whole, std::size_t which) {
-  const cl_buffer_region half{which * size / 2, size / 2};
-  return whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &half);
+  return numbers_of(whole, which * count / 2, count / 2);
 }
 
 void parent_released_twice(Setup& s) {

@@ -15,11 +15,6 @@ void an_item_for_each_number(Setup& s) {
 }
 // [an_item_for_each_number]
 
-cl::Buffer numbers_of(cl::Buffer& parent, std::size_t first, std::size_t numbers) {
-  const cl_buffer_region region{first * sizeof(cl_int), numbers * sizeof(cl_int)};
-  return parent.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
-}
-
 void negate_into(Setup& s, const cl::Buffer& from, const cl::Buffer& to, std::size_t items,
                  std::size_t offset = 0) {
   s.kernels.enqueueNDRangeKernel(s.kernel("negate", from, to), offset, items);

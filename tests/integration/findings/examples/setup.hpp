@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -46,6 +47,17 @@ struct Setup {
   /// If fixed, throws unless every number of `output` is `value`.
   void expect(cl_int value) const;
 };
+
+inline cl::Buffer numbers_of(cl::Buffer& parent, std::size_t first, std::size_t numbers) {
+  const cl_buffer_region region{first * sizeof(cl_int), numbers * sizeof(cl_int)};
+  return parent.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
+}
+
+/// Keeps this thread busy, without a call that the runtime records.
+inline void compute_for(std::chrono::microseconds time) {
+  const auto end = std::chrono::steady_clock::now() + time;
+  while (std::chrono::steady_clock::now() < end) continue;
+}
 
 /// A faulty program, and a correct one that looks like it. If its finding is "-", it has its own
 /// test.

@@ -151,7 +151,7 @@ void waits_beside_a_chain_of_callbacks(Setup& s) {
     queue.enqueueMarkerWithWaitList(nullptr, &done);
     done.setCallback(CL_COMPLETE, next, data);
     queue.flush();
-    for (const auto end = Steady::now() + 300us; Steady::now() < end;) continue;
+    compute_for(300us);
   };
   next(nullptr, CL_COMPLETE, &s.uploads);
   s.kernels.enqueueNDRangeKernel(kernel_costing(s, "5000000"), cl::NullRange, 1);
