@@ -6,9 +6,11 @@
 #include <functional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
-#include "lab/concurrent_copy.hpp"
+#include "lab/description.hpp"
 #include "lab/host.hpp"
+#include "lab/mark.hpp"
 #include "lab/thread_pool.hpp"
 
 #ifdef __SSE2__
@@ -19,9 +21,6 @@
 namespace lab {
 namespace {
 
-// Small enough that one slow thread delays the copy little, and large enough that taking a piece
-// costs much less than copying it.
-constexpr std::size_t piece_bytes = 64 << 10;
 // A smaller copy is faster on one thread than on the thread pool.
 constexpr std::size_t min_parallel_bytes = 256 << 10;
 
@@ -90,43 +89,81 @@ void copy_piece(const std::byte* from, std::byte* to, std::size_t bytes, NextUse
 }
 #endif
 
-void copy_bytes(std::span<const std::byte> from, std::byte* to, NextUse next_use,
-                const std::function<void()>& meanwhile = {}) {
+// Each thread should get several pieces, so that a slow one delays the copy little. But taking a
+// piece must cost much less than copying it.
+std::size_t piece_bytes(std::size_t bytes) {
+  constexpr std::size_t smallest = 16 << 10;
+  return smallest * std::clamp<std::size_t>(bytes / (64 * smallest), 1, 4);
+}
+
+// Returns how long ago the copy ended.
+Clock::duration copy_bytes(std::span<const std::byte> from, std::byte* to, NextUse next_use,
+                           const std::function<void()>& meanwhile) {
   if (from.size() < min_parallel_bytes) {
     if (meanwhile) meanwhile();
     std::copy(from.begin(), from.end(), to);
-    return;
+    return {};
   }
   // Never destroyed, so that an exercise may copy while the process exits.
   static ThreadPool& pool = *new ThreadPool(processors_near(from.data()));
+  const std::size_t size = piece_bytes(from.size());
   const auto copy_one = [&](std::size_t piece) {
-    const std::size_t at = piece * piece_bytes;
-    copy_piece(from.data() + at, to + at, std::min(piece_bytes, from.size() - at), next_use);
+    const std::size_t at = piece * size;
+    copy_piece(from.data() + at, to + at, std::min(size, from.size() - at), next_use);
   };
-  pool.parallel_for((from.size() + piece_bytes - 1) / piece_bytes, copy_one, meanwhile);
+  const ThreadPool::Time end =
+      pool.parallel_for((from.size() + size - 1) / size, copy_one, meanwhile);
+  return ThreadPool::Time::clock::now() - end;
 }
+
+// Exists while this thread is in lab::copy. Nothing would check two copies against each other.
+class Copying {
+ public:
+  Copying() {
+    if (std::exchange(active, true)) {
+      throw std::logic_error("lab::copy was called during another copy: make one after the other");
+    }
+  }
+  Copying(const Copying&) = delete;
+  Copying& operator=(const Copying&) = delete;
+  ~Copying() { active = false; }
+
+ private:
+  static inline thread_local bool active = false;
+};
 
 }  // namespace
 
-void copy(std::span<const Element> from, std::span<Element> to, NextUse next_use) {
+void copy(std::span<const Element> from, std::span<Element> to, NextUse next_use,
+          const std::function<void()>& meanwhile) {
   if (from.size() > to.size()) {
     throw std::out_of_range("lab::copy(from, to): " + std::to_string(from.size()) +
                             " elements do not fit in " + std::to_string(to.size()));
   }
-  if (from.empty()) return;
+  if (from.empty()) return meanwhile ? meanwhile() : void();
   const auto source = std::as_bytes(from);
   const auto target = std::as_writable_bytes(to.first(from.size()));
   if (std::less()(source.data(), target.data() + target.size()) &&
       std::less<const std::byte*>()(target.data(), source.data() + source.size())) {
     throw std::invalid_argument("lab::copy(from, to): the two overlap");
   }
-  work({.label = labels::copy, .reads = source, .writes = target, .copied = source.size()},
-       [&] { copy_bytes(source, target.data(), next_use); });
-}
-
-void copy_concurrently(std::span<const Element> from, Element* to, NextUse next_use,
-                       const std::function<void()>& meanwhile) {
-  copy_bytes(std::as_bytes(from), reinterpret_cast<std::byte*>(to), next_use, meanwhile);
+  const Copying copying;
+  Clock::duration ended_ago{};
+  const Work declared{.label = labels::copy,
+                      .reads = source,
+                      .writes = target,
+                      .copied = source.size(),
+                      .ended_ago = &ended_ago};
+  work(declared, [&] {
+    if (!meanwhile || !on_simulated_gpu()) {
+      ended_ago = copy_bytes(source, target.data(), next_use, meanwhile);
+      return;
+    }
+    // In this order, a `meanwhile` that uses the copy's memory gives a wrong result on every run.
+    std::fill_n(to.begin(), from.size(), unwritten);
+    meanwhile();
+    copy_bytes(source, target.data(), next_use, {});
+  });
 }
 
 }  // namespace lab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "lab/chunk.hpp"
@@ -14,7 +15,11 @@ enum class NextUse : bool { later, upload };
 /// NextUse::upload it leaves the result in the last-level cache, if the processor can. The copy
 /// appears on the timeline as host work. On the simulated GPU, its speed is the profile's
 /// `host_copy_gb_s`. Throws if `from` does not fit in `to`, or if the two overlap.
-void copy(std::span<const Element> from, std::span<Element> to, NextUse next_use = NextUse::later);
+///
+/// While the other threads copy, the calling thread runs `meanwhile`, which hides the time of the
+/// OpenCL calls that it makes. It must not use the memory of this copy, or start another.
+void copy(std::span<const Element> from, std::span<Element> to, NextUse next_use = NextUse::later,
+          const std::function<void()>& meanwhile = {});
 
 namespace labels {
 inline constexpr const char* copy = "copy";

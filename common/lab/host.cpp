@@ -46,7 +46,8 @@ void work(const Work& declared, const std::function<void()>& body) {
       .writes = declared.writes.data(),
       .written_bytes = declared.writes.size(),
       .run = [](void* argument) { (*static_cast<decltype(run)*>(argument))(); },
-      .argument = &run};
+      .argument = &run,
+      .ended_ago = declared.ended_ago};
   hook(&order);
 }
 

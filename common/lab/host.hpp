@@ -27,6 +27,8 @@ struct Work {
   std::span<const std::byte> reads;
   std::span<const std::byte> writes;
   std::uint64_t copied = 0;  ///< Bytes copied. The simulator adds the time of that copy to `cost`.
+  /// For work on other threads: where `body` stores how long before its return the work ended.
+  const Clock::duration* ended_ago = nullptr;
 };
 
 /// Runs `body` and records it as the `declared` work. On a real device, it then keeps the host busy

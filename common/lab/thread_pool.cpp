@@ -75,9 +75,11 @@ ThreadPool::~ThreadPool() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void ThreadPool::parallel_for(std::size_t pieces, const std::function<void(std::size_t)>& body,
-                              const std::function<void()>& meanwhile) {
-  const std::lock_guard lock(one_caller_);
+ThreadPool::Time ThreadPool::parallel_for(std::size_t pieces,
+                                          const std::function<void(std::size_t)>& body,
+                                          const std::function<void()>& meanwhile) {
+  std::unique_lock lock(one_caller_);
+  finish_round();  // Another caller may be in its `meanwhile`.
   body_ = &body;
   pieces_ = pieces;
   unfinished_ = pieces;
@@ -85,14 +87,24 @@ void ThreadPool::parallel_for(std::size_t pieces, const std::function<void(std::
   ++round_;
   round_.notify_all();
   std::exception_ptr error;
-  try {
-    if (meanwhile) meanwhile();
-  } catch (...) {
-    error = std::current_exception();  // The other threads are still using `body`.
+  if (meanwhile) {
+    lock.unlock();  // It may wait for a thread that needs the pool.
+    try {
+      meanwhile();
+    } catch (...) {
+      error = std::current_exception();  // The other threads are still using `body`.
+    }
+    lock.lock();
   }
+  finish_round();
+  if (error) std::rethrow_exception(error);
+  return last_finished_;
+}
+
+void ThreadPool::finish_round() {
+  if (unfinished_ == 0) return;
   take_pieces();
   while (!spin_until([this] { return unfinished_ == 0; })) continue;
-  if (error) std::rethrow_exception(error);
 }
 
 void ThreadPool::run_worker() {
@@ -102,7 +114,7 @@ void ThreadPool::run_worker() {
   }
 }
 
-// `parallel_for` cannot return while a claimed piece is unfinished, so a thread that has claimed
+// A round cannot end while a claimed piece is unfinished, so a thread that has claimed
 // one can safely read `body_` and `pieces_`.
 void ThreadPool::take_pieces() {
   std::size_t finished = 0;
@@ -110,7 +122,9 @@ void ThreadPool::take_pieces() {
     (*body_)(pieces_ - static_cast<std::size_t>(left));
     ++finished;
   }
-  if (finished > 0) unfinished_ -= finished;
+  if (finished == 0) return;
+  last_finished_.store(Time::clock::now(), std::memory_order_relaxed);
+  unfinished_ -= finished;
 }
 
 }  // namespace lab

@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -25,6 +26,8 @@ cpu_set_t processors_near(const void* memory);
 /// idle thread spins for a while before it sleeps.
 class ThreadPool {
  public:
+  using Time = std::chrono::steady_clock::time_point;
+
   /// Uses one thread for each processor, including the caller of `parallel_for`. It uses no more
   /// than are needed to saturate the memory bus.
   explicit ThreadPool(const cpu_set_t& processors);
@@ -33,13 +36,15 @@ class ThreadPool {
   ~ThreadPool();
 
   /// Calls `body` with each number below `pieces`, and returns when all the calls have finished.
-  /// The caller runs `meanwhile`, if there is one, before it takes any piece itself.
-  void parallel_for(std::size_t pieces, const std::function<void(std::size_t)>& body,
+  /// The caller runs `meanwhile`, if there is one, before it takes any piece itself. The result is
+  /// when the last piece was finished.
+  Time parallel_for(std::size_t pieces, const std::function<void(std::size_t)>& body,
                     const std::function<void()>& meanwhile = {});
 
  private:
   void run_worker();
   void take_pieces();
+  void finish_round();
 
   std::mutex one_caller_;
   const std::function<void(std::size_t)>* body_ = nullptr;
@@ -47,6 +52,7 @@ class ThreadPool {
   // Every thread uses these constantly, so each has its own cache line to avoid false sharing.
   alignas(64) std::atomic<std::ptrdiff_t> unclaimed_ = 0;
   alignas(64) std::atomic<std::size_t> unfinished_ = 0;
+  std::atomic<Time> last_finished_{};
   alignas(64) std::atomic<std::uint32_t> round_ = 0;
   std::atomic<bool> stopping_ = false;
   std::vector<std::thread> threads_;

@@ -13,22 +13,28 @@ class Slot {
         out_(job.context(), CL_MEM_WRITE_ONLY, job.slot_bytes()),
         pinned_(pinned) {}
 
-  // Starts a chunk, and returns as soon as it has been copied in.
-  void send(cl::Kernel& kernel, std::span<const cl_uint> input, std::span<cl_uint> output) {
-    lab::copy(input, pinned_, lab::NextUse::upload);
-    queue_.enqueueWriteBuffer(in_, CL_FALSE, 0, input.size_bytes(), pinned_.data());
-    kernel.setArg(0, in_);
-    kernel.setArg(1, out_);
-    queue_.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(input.size()));
-    queue_.enqueueReadBuffer(out_, CL_FALSE, 0, output.size_bytes(), pinned_.data());
-    queue_.flush();
+  // Takes a new chunk, and runs `meanwhile` during the copy.
+  void copy_in(std::span<const cl_uint> input, std::span<cl_uint> output,
+               const std::function<void()>& meanwhile) {
+    lab::copy(input, pinned_, lab::NextUse::upload, meanwhile);
     owed_ = output;
   }
 
-  // Delivers the results of the chunk that was sent last, which frees the slot.
-  void collect() {
-    queue_.finish();
-    lab::copy(pinned_.first(owed_.size()), owed_);
+  void start(cl::Kernel& kernel) {
+    if (owed_.empty()) return;
+    queue_.enqueueWriteBuffer(in_, CL_FALSE, 0, owed_.size_bytes(), pinned_.data());
+    kernel.setArg(0, in_);
+    kernel.setArg(1, out_);
+    queue_.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(owed_.size()));
+    queue_.enqueueReadBuffer(out_, CL_FALSE, 0, owed_.size_bytes(), pinned_.data());
+    queue_.flush();
+  }
+
+  void wait() { queue_.finish(); }
+
+  // Delivers the results, which frees the slot, and runs `meanwhile` during the copy.
+  void copy_out(const std::function<void()>& meanwhile) {
+    lab::copy(pinned_.first(owed_.size()), owed_, lab::NextUse::later, meanwhile);
     owed_ = {};
   }
 
@@ -37,7 +43,7 @@ class Slot {
   cl::Buffer in_;
   cl::Buffer out_;
   std::span<cl_uint> pinned_;  // Holds the chunk's input, and then its results.
-  std::span<cl_uint> owed_;    // Where the results in flight belong.
+  std::span<cl_uint> owed_;    // Where the results belong. Empty if the slot is free.
 };
 
 }  // namespace
@@ -55,11 +61,14 @@ void exercise(lab::Job& job) {
 
   job.timed([&] {
     const std::vector<lab::Chunk>& chunks = job.chunks();
-    // One more turn of the ring collects the last chunks, oldest first.
-    for (std::size_t i = 0; i < chunks.size() + ring.size(); ++i) {
-      Slot& slot = ring[i % ring.size()];
-      slot.collect();
-      if (i < chunks.size()) slot.send(kernel, job.input(chunks[i]), job.output(chunks[i]));
+    // The last steps take an empty chunk, while the real ones drain from the ring.
+    for (std::size_t i = 0; i < chunks.size() + slots - 1; ++i) {
+      const lab::Chunk chunk = i < chunks.size() ? chunks[i] : lab::Chunk();
+      Slot& newest = ring[i % slots];
+      Slot& oldest = ring[(i + 1) % slots];
+      // The calls for one slot are made while other threads copy for the other.
+      newest.copy_in(job.input(chunk), job.output(chunk), [&] { oldest.wait(); });
+      oldest.copy_out([&] { newest.start(kernel); });
     }
   });
 }

@@ -2,14 +2,15 @@
 
 #include <cmath>
 #include <lab/lab.hpp>
+#include <utility>
 
 namespace {
 
-// A band of whole rows.
+// A band of whole rows. An empty tile stands for no tile.
 struct Tile {
   std::span<const cl_uint> input;  // With its halo rows.
   std::span<cl_uint> output;
-  cl_uint halo;  // The rows of `input` that lie above the band: none at the top of the image.
+  cl_uint halo = 0;  // The rows of `input` that lie above the band: none at the top of the image.
 };
 
 // Below these sizes, a pipeline saves less time than it costs. A pageable image must be larger,
@@ -60,25 +61,38 @@ class Slot {
     kernel_.setArg(2, static_cast<cl_uint>(width));
   }
 
-  void upload_and_blur(const Tile& tile) {
-    if (staged_) lab::copy(tile.input, pinned_, lab::NextUse::upload);
-    queue_.enqueueWriteBuffer(in_, CL_FALSE, 0, tile.input.size_bytes(),
-                              staged_ ? pinned_.data() : tile.input.data());
-    kernel_.setArg(3, static_cast<cl_uint>(tile.input.size() / width_));
-    kernel_.setArg(4, tile.halo);
-    queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, {width_, tile.output.size() / width_});
+  // Takes a new tile, and runs `meanwhile` during the copy.
+  void copy_in(const Tile& tile, const std::function<void()>& meanwhile) {
+    tile_ = tile;
+    if (!staged_) return meanwhile();
+    lab::copy(tile_.input, pinned_, lab::NextUse::upload, meanwhile);
   }
 
-  void download(const Tile& tile) {
-    queue_.enqueueReadBuffer(out_, CL_FALSE, 0, tile.output.size_bytes(),
-                             staged_ ? pinned_.data() : tile.output.data());
+  void upload_and_blur() {
+    if (tile_.input.empty()) return;
+    queue_.enqueueWriteBuffer(in_, CL_FALSE, 0, tile_.input.size_bytes(),
+                              staged_ ? pinned_.data() : tile_.input.data());
+    kernel_.setArg(3, static_cast<cl_uint>(tile_.input.size() / width_));
+    kernel_.setArg(4, tile_.halo);
+    queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, {width_, tile_.output.size() / width_});
+  }
+
+  void download() {
+    if (tile_.input.empty()) return;
+    queue_.enqueueReadBuffer(out_, CL_FALSE, 0, tile_.output.size_bytes(),
+                             staged_ ? pinned_.data() : tile_.output.data());
   }
 
   // Without staging the host has nothing to do for a tile, so it need not wait for one.
-  void copy_out(const Tile& tile) {
-    if (!staged_) return;
-    queue_.finish();
-    lab::copy(pinned_.first(tile.output.size()), tile.output);
+  void wait() {
+    if (staged_) queue_.finish();
+  }
+
+  // Delivers the result, which frees the slot, and runs `meanwhile` during the copy.
+  void copy_out(const std::function<void()>& meanwhile) {
+    const std::span<cl_uint> output = std::exchange(tile_, {}).output;
+    if (!staged_) return meanwhile();
+    lab::copy(pinned_.first(output.size()), output, lab::NextUse::later, meanwhile);
   }
 
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
@@ -91,33 +105,35 @@ class Slot {
   cl::Buffer out_;
   cl::Kernel kernel_;
   std::span<cl_uint> pinned_;  // Holds the tile's input, and then its result.
+  Tile tile_;
 };
 
+constexpr std::size_t slots = 4;  // One for each engine, and one for the host.
+
 void stream(const std::vector<Tile>& tiles, std::vector<Slot>& ring) {
-  const std::size_t slots = ring.size();
-  if (slots == 0) return;
-  const std::size_t count = tiles.size();
-  const auto slot = [&](std::size_t tile) -> Slot& { return ring[tile % slots]; };
-  for (std::size_t step = 0; step < count + slots - 1; ++step) {
-    if (step < count) {
-      slot(step).upload_and_blur(tiles[step]);
-      slot(step).queue().flush();
-    }
-    // One tile late, so that on a FIFO copy engine no upload is stuck behind a waiting download.
-    if (step >= 1 && step - 1 < count) {
-      slot(step - 1).download(tiles[step - 1]);
-      slot(step - 1).queue().flush();
-    }
-    // As late as can be: the next step needs this slot.
-    if (step + 1 >= slots) slot(step + 1 - slots).copy_out(tiles[step + 1 - slots]);
+  // The last steps take an empty tile, while the real ones drain from the ring.
+  for (std::size_t step = 0; step < tiles.size() + slots - 1; ++step) {
+    // The slot that took its tile `age` steps ago.
+    const auto slot = [&](std::size_t age) -> Slot& { return ring[(step + slots - age) % slots]; };
+    slot(0).copy_in(step < tiles.size() ? tiles[step] : Tile(), [&] {
+      // After the next tile's upload, which a FIFO copy engine would otherwise hold up behind it.
+      slot(2).download();
+      slot(2).queue().flush();
+      slot(3).wait();
+    });
+    slot(3).copy_out([&] {
+      slot(0).upload_and_blur();
+      slot(0).queue().flush();
+    });
   }
   for (const Slot& used : ring) used.queue().finish();
 }
 
 void one_at_a_time(const std::vector<Tile>& tiles, Slot& slot) {
   for (const Tile& tile : tiles) {
-    slot.upload_and_blur(tile);
-    slot.download(tile);
+    slot.copy_in(tile, [] {});
+    slot.upload_and_blur();
+    slot.download();
   }
   slot.queue().finish();
 }
@@ -142,7 +158,6 @@ void exercise(lab::Job& job) {
 
   const std::size_t rows = (tile_bytes(image_bytes, pinned) + row_bytes - 1) / row_bytes;
   const std::vector<Tile> tiles = cut(job, width, height, rows);
-  const std::size_t slots = pinned ? 3 : 4;  // One for each engine, and one if the host has work.
   const std::size_t count = pinned ? 0 : (rows + 2) * width;
   const std::span<cl_uint> staging = pinned ? std::span<cl_uint>() : job.pinned(slots * count);
   std::vector<Slot> ring;

@@ -68,6 +68,8 @@ void DelayAnalysis::list_stalls() {
     add_wait(wait.call, wait.resume, trace_.calls[wait.call].at, order_.awaited(wait));
   }
   for (const HostPeriod& work : declared_work(trace_, window_)) {
+    // A copy that ended while its caller was still making calls held nothing up.
+    if (work.time.end < trace_.calls[work.to].at) continue;
     stalls_.push_back({work.time, {Delay::Reason::host_work, none, work.from}, work.to});
   }
   CallId last_action = window_.first;  // The last call that was not a status or clock query.

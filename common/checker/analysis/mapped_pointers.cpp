@@ -4,6 +4,7 @@
 
 #include "analysis/checks.hpp"
 #include "analysis/staging.hpp"
+#include "trace/timing.hpp"
 
 namespace overlap::analysis {
 namespace {
@@ -41,8 +42,12 @@ class PointerChecker {
       if (call.kind == CallKind::release_buffer) {
         released_[call.subject] = true;
       } else if (call.kind == CallKind::host_work) {
-        for (const trace::Access& access : trace_.host_work[call.subject].accesses) {
-          check(id, access);
+        check(id);
+      } else if (call.kind == CallKind::resume && id > call.subject + 1) {
+        // A copy needs its maps to the end, whatever calls its caller has made meanwhile.
+        const trace::Call& begun = trace_.calls[call.subject];
+        if (begun.kind == CallKind::host_work && trace::is_copy(trace_.host_work[begun.subject])) {
+          check(call.subject);
         }
       }
     }
@@ -57,6 +62,12 @@ class PointerChecker {
   };
 
   [[nodiscard]] const trace::Command& command(CommandId id) const { return trace_.commands[id]; }
+
+  void check(CallId work) {
+    for (const trace::Access& access : trace_.host_work[trace_.calls[work].subject].accesses) {
+      check(work, access);
+    }
+  }
 
   View* view_of(const trace::Command& map) {
     if (map.mapped_at == 0 || map.accesses.empty()) return nullptr;

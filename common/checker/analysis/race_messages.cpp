@@ -96,6 +96,17 @@ MessageParts describe_host_race(const CheckContext& context, CommandAccess trans
                                 const Access& access) {
   const Labels& labels = context.labels;
   const std::string name = labels.command(transfer.command);
+  if (context.order.freed(transfer.command) > work) {
+    return {fmt::format("{} may start while {} is still {} its memory: {}.",
+                        labels.command_at(transfer.command), labels.call_at(work),
+                        access.writes ? "changing" : "reading",
+                        shared_bytes_text(context, transfer, access)),
+            fmt::format("Enqueue {} after that copy has returned. Only calls for other memory can "
+                        "be made during a copy.",
+                        name),
+            {transfer.command},
+            {context.trace.calls[work].site}};
+  }
   return {fmt::format("{} {} memory that {} {}: {}. The host has not waited for it.",
                       labels.call_at(work), access.writes ? "changes" : "reads",
                       labels.command_at(transfer.command),

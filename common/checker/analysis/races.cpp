@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "analysis/checks.hpp"
+#include "analysis/host_time.hpp"
 #include "analysis/use_index.hpp"
+#include "trace/timing.hpp"
 
 namespace overlap::analysis {
 namespace {
@@ -75,10 +77,32 @@ class RaceFinder {
                     : add_race(earlier, {use.command, use.access});
       }
     }
+    for (const HostPeriod& work : declared_work(context_.trace, {})) check_calls_during(work);
     return raced_;
   }
 
  private:
+  // The uses hold only the start of the host's work, but a copy goes on until its `resume`.
+  void check_calls_during(const HostPeriod& period) {
+    const Trace& trace = context_.trace;
+    const trace::HostWork& work = trace.host_work[trace.calls[period.from].subject];
+    if (!trace::is_copy(work)) return;
+    const auto& sequence = context_.order.sequence();
+    const auto freed = [this](CommandId id) { return context_.order.freed(id); };
+    for (auto id = std::ranges::upper_bound(sequence, period.from, {}, freed);
+         id != sequence.end() && freed(*id) < period.to; ++id) {
+      if (context_.order.failed(*id)) continue;
+      for (const Access& transferred : trace.commands[*id].accesses) {
+        for (const Access& copied : work.accesses) {
+          if (transferred.buffer == host_memory && (transferred.writes || copied.writes) &&
+              trace::first_common(transferred.region, copied.region)) {
+            add_host_race({*id, &transferred}, period.from, copied);
+          }
+        }
+      }
+    }
+  }
+
   // If the reader reads the writer's result, a wait for the reader fixes both races.
   [[nodiscard]] static bool same_wait_fixes(CommandAccess reader, CommandAccess writer) {
     return reader.access != nullptr && writer.command < reader.command &&

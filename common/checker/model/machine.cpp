@@ -183,9 +183,11 @@ void Machine::compute(Time own) {
 
 Time Machine::begin_work(const trace::HostWork& work) {
   polling_ = {};
-  return now() + whole_time(static_cast<double>(work.cost.count())) +
-         (trace::is_sleep(work) ? profile_.sleep_delay : Time{}) +
-         time_for(work.copied, profile_.host_copy);
+  const Time end = now() + whole_time(static_cast<double>(work.cost.count())) +
+                   (trace::is_sleep(work) ? profile_.sleep_delay : Time{});
+  if (work.copied == 0) return end;
+  copies_end_ = std::max(end, copies_end_) + time_for(work.copied, profile_.host_copy);
+  return copies_end_;
 }
 
 void Machine::reach(CommandId id, std::int32_t status) {

@@ -77,6 +77,7 @@ class Machine {
   std::array<bool, Engines::count> warm_{};
   std::unordered_map<CommandId, int> unflushed_polls_;
   Polling polling_;
+  Time copies_end_{};  // The host's copies share its bandwidth, so each waits for the previous one.
   std::uint64_t draws_ = 0;
 };
 

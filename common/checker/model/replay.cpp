@@ -38,7 +38,7 @@ class Replayer {
       machine_.reach(call.subject, call.value);
       machine_.device().advance_to(machine_.callback_time(call.subject, call.value));
     }
-    if (call.kind == CallKind::resume) resume(call.subject);
+    if (call.kind == CallKind::resume) resume(call);
     call.at = machine_.now();
     switch (call.kind) {
       case CallKind::enqueue:
@@ -75,15 +75,17 @@ class Replayer {
     }
   }
 
-  void resume(trace::CallId id) {
-    const trace::Call& begun = trace_.calls[id];
+  void resume(trace::Call& call) {
+    const trace::Call& begun = trace_.calls[call.subject];
     if (begun.kind == trace::CallKind::wait) machine_.end_wait(begun.events);
-    const auto pending = pending_.extract(id);
+    const auto pending = pending_.extract(call.subject);
     if (!pending) return;
     if (begun.kind == trace::CallKind::finish) {
       machine_.end_finish(begun.subject, pending.mapped().commands);
     } else {
-      machine_.device().advance_to(pending.mapped().until);
+      const Time until = pending.mapped().until;
+      machine_.device().advance_to(until);
+      call.value = trace::resume_value(trace_.host_work[begun.subject], machine_.now() - until);
     }
   }
 

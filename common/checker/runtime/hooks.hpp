@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 
@@ -35,6 +36,8 @@ struct HostWorkRequest {
   std::size_t written_bytes = 0;
   void (*run)(void*) = nullptr;
   void* argument = nullptr;
+  /// If the work may end before `run` returns, `run` stores here how much earlier that was.
+  const std::chrono::nanoseconds* ended_ago = nullptr;
 };
 
 }  // namespace overlap::runtime

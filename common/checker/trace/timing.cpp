@@ -27,6 +27,13 @@ bool is_sleep(const HostWork& work) {
   return work.label == "sleep" && work.copied == 0 && work.accesses.empty();
 }
 
+bool is_copy(const HostWork& work) { return work.label == "copy" && work.copied > 0; }
+
+std::int32_t resume_value(const HostWork& work, Time ago) {
+  if (!is_copy(work)) return 0;
+  return static_cast<std::int32_t>(std::clamp<Time::rep>(ago.count(), 0, INT32_MAX));
+}
+
 namespace {
 
 bool has_timestamps(const Command& command) {

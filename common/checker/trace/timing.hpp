@@ -10,6 +10,12 @@ Engine natural_engine(const Command& command);
 /// Whether this is a call of lab::sleep_for, which lets time pass and does no work.
 bool is_sleep(const HostWork& work);
 
+/// Whether the work is a lab::copy, which runs concurrently with every call before its `resume`.
+bool is_copy(const HostWork& work);
+
+/// Call::value for the `resume` of work that ended `ago`.
+std::int32_t resume_value(const HostWork& work, Time ago);
+
 /// Fills each Timing's `engine` and `ran` from a driver's timestamps. A device's clock is shifted
 /// by the least amount that puts every QUEUED timestamp at or after its enqueue call. Outliers, and
 /// commands that use no engine, are ignored in choosing the shift.

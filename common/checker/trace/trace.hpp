@@ -203,12 +203,14 @@ struct HostWork {
 
 /// The meaning of Call::subject and Call::value for each kind.
 enum class CallKind : std::uint8_t {
-  enqueue,         ///< subject: the command. Creating a user event counts as one.
-  flush,           ///< subject: the queue. value: 1 if implied by releasing the queue.
-  wait,            ///< The host starts to wait for Call::events, and flushes their queues.
-  finish,          ///< subject: the queue. The host flushes it and starts to wait for it.
-  host_work,       ///< subject: index into Trace::host_work. The host starts on it.
-  resume,          ///< subject: the wait, finish, host_work or callback that has now returned.
+  enqueue,    ///< subject: the command. Creating a user event counts as one.
+  flush,      ///< subject: the queue. value: 1 if implied by releasing the queue.
+  wait,       ///< The host starts to wait for Call::events, and flushes their queues.
+  finish,     ///< subject: the queue. The host flushes it and starts to wait for it.
+  host_work,  ///< subject: index into Trace::host_work. The host starts on it.
+  /// subject: the wait, finish, host_work or callback that has now returned. value: for a copy, how
+  /// many nanoseconds ago it ended, because its caller may have been making calls since then.
+  resume,
   poll,            ///< subject: the command. value: the execution status that the host saw.
   callback,        ///< subject: the command. value: the status that the callback was set for.
   set_user_event,  ///< subject: the command. value: its status.

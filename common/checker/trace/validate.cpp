@@ -70,8 +70,9 @@ bool has_subject(const Trace& trace, CallId id, CommandId enqueued) {
     case CallKind::resume: {
       if (subject >= id) return false;
       const CallKind begun = trace.calls[subject].kind;
-      return begun == CallKind::wait || begun == CallKind::finish || begun == CallKind::host_work ||
-             begun == CallKind::callback;
+      if (begun == CallKind::host_work) return trace.calls[id].value >= 0;
+      return trace.calls[id].value == 0 &&
+             (begun == CallKind::wait || begun == CallKind::finish || begun == CallKind::callback);
     }
     case CallKind::poll:
     case CallKind::callback:

@@ -5,9 +5,9 @@
 #include "bench/cuda_streams.hpp"
 
 using overlap::bench::CudaChunk;
+using overlap::bench::CudaClosure;
 using overlap::bench::CudaJob;
 using overlap::bench::CudaPass;
-using overlap::bench::Ring;
 
 namespace {
 
@@ -36,6 +36,11 @@ __global__ void blur_grid(const uint* in, uint* out, uint width, uint rows, uint
 
 uint blocks(size_t items, uint block) { return static_cast<uint>((items + block - 1) / block); }
 
+template <class Function>
+CudaClosure closure(Function& function) {
+  return {[](void* argument) { (*static_cast<Function*>(argument))(); }, &function};
+}
+
 class Streams {
  public:
   explicit Streams(const CudaJob& job) : job_(job), slots_(job.streams) {
@@ -44,7 +49,7 @@ class Streams {
       check(cudaMalloc(&slot.in, job.slot_bytes));
       check(cudaMalloc(&slot.out, job.slot_bytes));
     }
-    if (job.pass == CudaPass::staged || job.pass == CudaPass::hidden) {
+    if (job.pass == CudaPass::staged) {
       check(cudaMallocHost(&pinned_, job.streams * job.slot_bytes));
     }
     if (job.pass != CudaPass::kernel_alone) return;
@@ -66,7 +71,6 @@ class Streams {
   void pass() {
     if (error_ != cudaSuccess) return;
     if (job_.pass == CudaPass::staged) return staged_pass();
-    if (job_.pass == CudaPass::hidden) return hidden_pass();
     void* const arrays[] = {const_cast<uint*>(job_.input), job_.output};
     if (job_.pass == CudaPass::registered) {
       for (void* array : arrays) {
@@ -95,35 +99,28 @@ class Streams {
     if (error_ == cudaSuccess) error_ = error;
   }
 
+  // The loop of lesson 31: each of a step's two copies hides some of its calls.
   void staged_pass() {
-    for (size_t i = 0; i < job_.chunk_count + slots_.size(); ++i) {
-      const Slot& slot = slots_[i % slots_.size()];
-      uint* const pinned = pinned_ + i % slots_.size() * (job_.slot_bytes / sizeof(uint));
-      if (i >= slots_.size()) {
-        const CudaChunk& earlier = job_.chunks[i - slots_.size()];
-        check(cudaStreamSynchronize(slot.stream));
-        job_.copy(pinned, job_.output + earlier.output_first, earlier.output_count,
-                  /*for_upload=*/false);
-      }
-      if (i >= job_.chunk_count) continue;
-      const CudaChunk& chunk = job_.chunks[i];
-      job_.copy(job_.input + chunk.first, pinned, chunk.count, /*for_upload=*/true);
-      enqueue(slot, chunk, pinned, pinned);
+    const size_t lag = slots_.size() - 1;
+    const auto slot = [&](size_t i) -> const Slot& { return slots_[i % slots_.size()]; };
+    const auto pinned = [&](size_t i) {
+      return pinned_ + i % slots_.size() * (job_.slot_bytes / sizeof(uint));
+    };
+    const auto chunk = [&](size_t i) {
+      return i < job_.chunk_count ? job_.chunks[i] : CudaChunk{};
+    };
+    for (size_t i = 0; i < job_.chunk_count + lag; ++i) {
+      const CudaChunk newest = chunk(i);
+      const CudaChunk oldest = i >= lag ? chunk(i - lag) : CudaChunk{};
+      auto wait = [&] { check(cudaStreamSynchronize(slot(i + 1).stream)); };
+      auto start = [&] {
+        if (newest.count > 0) enqueue(slot(i), newest, pinned(i), pinned(i));
+      };
+      job_.copy(job_.input + newest.first, pinned(i), newest.count, /*for_upload=*/true,
+                closure(wait));
+      job_.copy(pinned(i + 1), job_.output + oldest.output_first, oldest.output_count,
+                /*for_upload=*/false, closure(start));
     }
-  }
-
-  void hidden_pass() {
-    const auto start = [](void* api, size_t chunk, uint* pinned) {
-      auto& self = *static_cast<Streams*>(api);
-      self.enqueue(self.slots_[chunk % self.slots_.size()], self.job_.chunks[chunk], pinned,
-                   pinned);
-    };
-    const auto wait = [](void* api, size_t chunk) {
-      auto& self = *static_cast<Streams*>(api);
-      self.check(cudaStreamSynchronize(self.slots_[chunk % self.slots_.size()].stream));
-    };
-    const Ring ring{pinned_, slots_.size(), this, start, wait};
-    job_.stage(job_.job, &ring);
   }
 
   void enqueue(const Slot& slot, const CudaChunk& chunk, const uint* from, uint* to) {
@@ -175,7 +172,7 @@ const char* overlapCudaPin(void** memory, size_t bytes) {
 
 const char* overlapCudaRun(const CudaJob* job) {
   Streams streams(*job);
-  job->timed(
-      job->job, [](void* argument) { static_cast<Streams*>(argument)->pass(); }, &streams);
+  auto pass = [&] { streams.pass(); };
+  job->timed(job->job, closure(pass));
   return message(streams.error());
 }

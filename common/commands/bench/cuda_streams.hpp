@@ -20,18 +20,15 @@ enum class CudaPass : std::uint8_t {
   streams,
   registered,  ///< Registers the input and the output before each pass, and unregisters them after.
   staged,      ///< Copies each chunk through a pinned slot, as lessons 31 and 32 do.
-  hidden,      ///< The same, but its calls are made during the copies.
   kernel_alone
 };
 
-/// A ring buffer of pinned slots, and the calls of OpenCL or CUDA that use it.
-struct Ring {
-  std::uint32_t* pinned;
-  std::size_t slots;
-  void* api;  ///< The first argument of both functions.
-  /// Starts a chunk's upload from `slot`, its kernel, and its download to `slot`.
-  void (*enqueue)(void* api, std::size_t chunk, std::uint32_t* slot);
-  void (*wait)(void* api, std::size_t chunk);
+/// A function and its argument.
+struct CudaClosure {
+  void (*call)(void*);
+  void* argument;
+
+  void operator()() const { call(argument); }
 };
 
 struct CudaJob {
@@ -45,13 +42,12 @@ struct CudaJob {
   std::uint32_t width;  ///< 0 for scramble.
   std::size_t streams;
   CudaPass pass;
-  /// Calls Job::timed on `job`, with `pass(argument)` as the work to measure.
-  void (*timed)(void* job, void (*pass)(void*), void* argument);
+  /// Calls Job::timed on `job`.
+  void (*timed)(void* job, CudaClosure pass);
   void* job;
   /// Calls lab::copy.
-  void (*copy)(const std::uint32_t* from, std::uint32_t* to, std::size_t count, bool for_upload);
-  /// Calls stage_with_hidden_calls.
-  void (*stage)(void* job, const Ring* ring);
+  void (*copy)(const std::uint32_t* from, std::uint32_t* to, std::size_t count, bool for_upload,
+               CudaClosure meanwhile);
 };
 
 }  // namespace overlap::bench

@@ -2,8 +2,6 @@
 
 #include <dlfcn.h>
 
-#include "lab/concurrent_copy.hpp"
-
 namespace overlap::bench {
 namespace {
 
@@ -44,31 +42,6 @@ class Launcher {
   std::size_t width_;
 };
 
-// Distributes chunks round-robin over in-order queues, each with its own buffers.
-class Queues {
- public:
-  Queues(const lab::Job& job, std::size_t count) : chunks_(job.chunks()), launch_(job) {
-    while (slots_.size() < count) slots_.emplace_back(job, job.slot_bytes());
-  }
-
-  void enqueue(std::size_t index, const lab::Element* from, lab::Element* to) {
-    const lab::Chunk& chunk = chunks_[index];
-    const Slot& slot = slots_[index % slots_.size()];
-    slot.queue.enqueueWriteBuffer(slot.in, CL_FALSE, 0, chunk.bytes(), from);
-    launch_(slot, chunk);
-    slot.queue.enqueueReadBuffer(slot.out, CL_FALSE, 0, chunk.output_bytes(), to);
-    if (slots_.size() > 1) slot.queue.flush();
-  }
-
-  // Waits for the queue that has this chunk.
-  void finish(std::size_t index) const { slots_[index % slots_.size()].queue.finish(); }
-
- private:
-  std::span<const lab::Chunk> chunks_;
-  Launcher launch_;
-  std::vector<Slot> slots_;
-};
-
 }  // namespace
 
 std::size_t image_width(const lab::Job& job) {
@@ -77,51 +50,20 @@ std::size_t image_width(const lab::Job& job) {
 
 Exercise on_queues(std::size_t count) {
   return [count](lab::Job& job) {
-    Queues queues(job, count);
+    Launcher launch(job);
+    std::vector<Slot> slots;
+    while (slots.size() < count) slots.emplace_back(job, job.slot_bytes());
     job.timed([&] {
       for (const lab::Chunk& chunk : job.chunks()) {
-        queues.enqueue(chunk.index, job.input(chunk).data(), job.output(chunk).data());
+        const Slot& slot = slots[chunk.index % count];
+        slot.queue.enqueueWriteBuffer(slot.in, CL_FALSE, 0, chunk.bytes(), job.input(chunk).data());
+        launch(slot, chunk);
+        slot.queue.enqueueReadBuffer(slot.out, CL_FALSE, 0, chunk.output_bytes(),
+                                     job.output(chunk).data());
+        if (count > 1) slot.queue.flush();
       }
-      for (std::size_t i = 0; i < count; ++i) queues.finish(i);
+      for (const Slot& slot : slots) slot.queue.finish();
     });
-  };
-}
-
-void stage_with_hidden_calls(const lab::Job& job, const Ring& ring) {
-  const std::vector<lab::Chunk>& chunks = job.chunks();
-  const std::size_t slot_size = job.slot_bytes() / sizeof(lab::Element);
-  const auto slot = [&](std::size_t chunk) { return ring.pinned + chunk % ring.slots * slot_size; };
-  const std::size_t lag = ring.slots - 1;
-  // Each step sends one chunk, and collects the chunk whose slot the next step needs.
-  for (std::size_t step = 0; step < chunks.size() + lag; ++step) {
-    const bool sends = step < chunks.size();
-    const bool collects = step >= lag;
-    const auto wait = [&] {
-      if (collects) ring.wait(ring.api, step - lag);
-    };
-    const auto enqueue = [&] {
-      if (sends) ring.enqueue(ring.api, step, slot(step));
-    };
-    const auto input = sends ? job.input(chunks[step]) : std::span<const lab::Element>();
-    lab::copy_concurrently(input, slot(step), lab::NextUse::upload, wait);
-    const auto output = collects ? job.output(chunks[step - lag]) : std::span<lab::Element>();
-    lab::copy_concurrently({slot(step + 1), output.size()}, output.data(), lab::NextUse::later,
-                           enqueue);
-  }
-}
-
-Exercise with_hidden_calls(std::size_t count) {
-  return [count](lab::Job& job) {
-    Queues queues(job, count);
-    const auto enqueue = [](void* api, std::size_t chunk, lab::Element* slot) {
-      static_cast<Queues*>(api)->enqueue(chunk, slot, slot);
-    };
-    const auto wait = [](void* api, std::size_t chunk) {
-      static_cast<Queues*>(api)->finish(chunk);
-    };
-    const std::span pinned = job.pinned(count * job.slot_bytes() / sizeof(lab::Element));
-    const Ring ring{pinned.data(), count, &queues, enqueue, wait};
-    job.timed([&] { stage_with_hidden_calls(job, ring); });
   };
 }
 

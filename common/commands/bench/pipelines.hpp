@@ -2,7 +2,6 @@
 
 #include <functional>
 
-#include "bench/cuda_streams.hpp"
 #include "lab/job.hpp"
 
 namespace overlap::bench {
@@ -14,13 +13,6 @@ using Exercise = std::function<void(lab::Job&)>;
 /// Distributes the job's chunks round-robin over `count` in-order queues, each with its own
 /// buffers.
 Exercise on_queues(std::size_t count);
-
-/// Stages the job through a ring buffer of at least two slots, as lesson 31 does. But this thread
-/// waits and enqueues while the other threads copy, which hides the cost of those calls.
-void stage_with_hidden_calls(const lab::Job& job, const Ring& ring);
-
-/// That pipeline in OpenCL, with `count` slots that each have a queue.
-Exercise with_hidden_calls(std::size_t count);
 
 /// Only the job's transfers: in one direction, or in both concurrently.
 Exercise transfers_alone(bool upload, bool download);

@@ -122,16 +122,11 @@ Exercise Cuda::on_streams(std::size_t streams, CudaPass pass) const {
     for (const lab::Chunk& chunk : job.chunks()) {
       chunks.push_back({chunk.first, chunk.count, chunk.output_first, chunk.output_count});
     }
-    const auto timed = [](void* of, void (*body)(void*), void* argument) {
-      static_cast<lab::Job*>(of)->timed([&] { body(argument); });
-    };
+    const auto timed = [](void* of, CudaClosure body) { static_cast<lab::Job*>(of)->timed(body); };
     const auto copy = [](const lab::Element* from, lab::Element* to, std::size_t count,
-                         bool for_upload) {
-      lab::copy({from, count}, {to, count},
-                for_upload ? lab::NextUse::upload : lab::NextUse::later);
-    };
-    const auto stage = [](void* of, const Ring* ring) {
-      stage_with_hidden_calls(*static_cast<lab::Job*>(of), *ring);
+                         bool for_upload, CudaClosure meanwhile) {
+      lab::copy({from, count}, {to, count}, for_upload ? lab::NextUse::upload : lab::NextUse::later,
+                meanwhile);
     };
     const CudaJob order{.input = job.input().data(),
                         .output = job.output().data(),
@@ -145,8 +140,7 @@ Exercise Cuda::on_streams(std::size_t streams, CudaPass pass) const {
                         .pass = pass,
                         .timed = timed,
                         .job = &job,
-                        .copy = copy,
-                        .stage = stage};
+                        .copy = copy};
     check_cuda(run(&order));
   };
 }

@@ -78,8 +78,6 @@ inline constexpr const char* cuda = "CUDA streams";
 inline constexpr const char* cuda_registered = "CUDA, registered";
 inline constexpr const char* cuda_staged = "CUDA, staged";
 inline constexpr const char* cuda_staged_reused = "CUDA, warm";
-inline constexpr const char* hidden = "OpenCL, hidden";
-inline constexpr const char* cuda_hidden = "CUDA, hidden";
 
 inline constexpr const char* pinned = "pinned";
 inline constexpr const char* use_host_ptr = "use_host_ptr";

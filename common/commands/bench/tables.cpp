@@ -89,13 +89,6 @@ std::string conclusions(const Comparison& comparison) {
     if (const Row* row = comparison.find(name, names::pinned))
       text += from_pinned(comparison, *row);
   }
-  const Row* hidden = comparison.find(names::hidden, names::pageable);
-  const Row* cuda_hidden = comparison.find(names::cuda_hidden, names::pageable);
-  if (hidden != nullptr && cuda_hidden != nullptr) {
-    text +=
-        fmt::format("Staged, warm and with hidden calls, OpenCL: {:.3f} times the speed of CUDA.\n",
-                    ratio(cuda_hidden->warm, hidden->warm));
-  }
   if (!comparison.all_correct()) {
     text += "WRONG marks a version whose output was not right, so its time does not count.\n";
   }

@@ -102,14 +102,6 @@ Variant tune_for_reuse(Workload& workload, const char* name, Exercise exercise) 
   return tune(workload, in_chunks(variant, staged_chunks));
 }
 
-void add_hidden_calls(Variants& variants, Workload& workload, const std::optional<Cuda>& cuda) {
-  if (simulated()) return;  // The simulator would not see the time of their copies.
-  variants.push_back(tune_for_reuse(workload, names::hidden, with_hidden_calls(staged_slots)));
-  if (!cuda) return;
-  variants.push_back(tune_for_reuse(workload, names::cuda_hidden,
-                                    cuda->on_streams(staged_slots, CudaPass::hidden)));
-}
-
 }  // namespace
 
 std::uint32_t matching_rounds(Workload& workload, std::size_t bytes) {
@@ -158,7 +150,6 @@ Variants scramble_variants(Workload& workload, const Exercise& staging,
     variants.push_back(tune_for_reuse(workload, names::cuda_staged_reused,
                                       cuda->on_streams(staged_slots, CudaPass::staged)));
   }
-  add_hidden_calls(variants, workload, cuda);
   return variants;
 }
 
@@ -175,7 +166,6 @@ Variants blur_variants(Workload& workload, const Exercise& capstone,
                         Repetition::interleaved);
   }
   if (cuda) add_cuda(variants, workload, *cuda);
-  add_hidden_calls(variants, workload, cuda);
   return variants;
 }
 

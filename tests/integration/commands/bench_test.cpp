@@ -117,11 +117,11 @@ TEST_F(Bench, CountsNoWrongOutputAndGoesOnWithoutAFileThatDoesNotCompile) {
   EXPECT_THAT(result.errors, HasText("Lesson 32 is left out: it does not compile"));
 }
 
-TEST_F(Bench, StagesBothJobsCorrectlyWithHiddenCalls) {
-  const Result result = type("overlap bench --device cpu --solution --size 200KiB --rounds 1");
+TEST_F(Bench, StagesBothJobsCorrectlyOnARealDevice) {
+  const Result result = type("overlap bench --device cpu --solution --size 9MiB --rounds 1");
   ASSERT_EQ(result.code, 0) << result.output << result.errors;
-  EXPECT_THAT(result.output, testing::ContainsRegex("OpenCL, hidden +pageable +[0-9].*blur.*"
-                                                    "OpenCL, hidden +pageable +[0-9]"));
+  EXPECT_THAT(result.output, testing::ContainsRegex("lesson 31 +pageable +[0-9].*blur.*"
+                                                    "lesson 32 +pageable +[0-9]"));
 }
 
 TEST_F(Bench, RefusesASweepWithoutItsLessonBeforeItMeasures) {

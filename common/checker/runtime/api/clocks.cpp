@@ -3,6 +3,7 @@
 #include "model/clock.hpp"
 #include "runtime/api/enqueue.hpp"
 #include "runtime/sim/pages.hpp"
+#include "trace/timing.hpp"
 
 using namespace overlap;
 using namespace overlap::runtime;
@@ -73,6 +74,6 @@ void overlapHostWork(const HostWorkRequest* order) {
   ApiCall call(__func__);
   const trace::CallId begun =
       call.record(trace::CallKind::host_work, call.state.recorder.add(trace::Tag::host_work, work));
-  call.state.backend->work(call.lock, work, *order);
-  call.record(trace::CallKind::resume, begun);
+  const trace::Time ago = call.state.backend->work(call.lock, work, *order);
+  call.record(trace::CallKind::resume, begun, trace::resume_value(work, ago));
 }

@@ -74,7 +74,9 @@ class Backend {
                       std::span<const cl_event> events) = 0;
   virtual cl_int set_user_event(Lock& lock, EventHandle event, cl_int status) = 0;
   virtual cl_int set_callback(Lock& lock, EventHandle event, cl_int status, Callback callback) = 0;
-  virtual void work(Lock& lock, const trace::HostWork& work, const HostWorkRequest& order) = 0;
+  /// Runs the work, and returns how long ago it ended.
+  virtual trace::Time work(Lock& lock, const trace::HostWork& work,
+                           const HostWorkRequest& order) = 0;
 
   struct Poll {
     cl_int status;

@@ -85,9 +85,11 @@ cl_int Driver::set_callback(Lock& lock, EventHandle event, cl_int status, Callba
   return error;
 }
 
-void Driver::work(Lock& lock, const trace::HostWork& /*work*/, const HostWorkRequest& order) {
+trace::Time Driver::work(Lock& lock, const trace::HostWork& /*work*/,
+                         const HostWorkRequest& order) {
   const ActivityScope body(Activity::program);
   if (order.run != nullptr) unlocked(lock, [&] { order.run(order.argument); });
+  return order.ended_ago == nullptr ? trace::Time{} : *order.ended_ago;
 }
 
 Backend::Poll Driver::poll(Lock& lock, EventHandle event) {

@@ -154,7 +154,7 @@ cl_int Simulator::set_callback(Lock& /*lock*/, EventHandle event, cl_int status,
   return CL_SUCCESS;
 }
 
-void Simulator::work(Lock& lock, const trace::HostWork& work, const HostWorkRequest& order) {
+trace::Time Simulator::work(Lock& lock, const trace::HostWork& work, const HostWorkRequest& order) {
   const trace::Time until = machine_.begin_work(work);
   if (order.run != nullptr) {
     callbacks_.begin_work();
@@ -166,6 +166,7 @@ void Simulator::work(Lock& lock, const trace::HostWork& work, const HostWorkRequ
     begin_call();
   }
   sleep(lock, {.until = until});
+  return machine_.now() - until;
 }
 
 Backend::Poll Simulator::poll(Lock& lock, EventHandle event) {

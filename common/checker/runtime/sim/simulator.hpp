@@ -26,7 +26,7 @@ class Simulator final : public Backend {
               std::span<const cl_event> events) override;
   cl_int set_user_event(Lock& lock, EventHandle event, cl_int status) override;
   cl_int set_callback(Lock& lock, EventHandle event, cl_int status, Callback callback) override;
-  void work(Lock& lock, const trace::HostWork& work, const HostWorkRequest& order) override;
+  trace::Time work(Lock& lock, const trace::HostWork& work, const HostWorkRequest& order) override;
   Poll poll(Lock& lock, EventHandle event) override;
   /// Called when the program's own code enters the runtime.
   [[gnu::noinline]] void begin_call() {
