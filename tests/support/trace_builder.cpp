@@ -172,6 +172,18 @@ CallId TraceBuilder::call(CallKind kind, std::uint32_t subject, std::int32_t val
   return static_cast<CallId>(trace.calls.size() - 1);
 }
 
+void TraceBuilder::host_copy(trace::Region from, trace::Region to,
+                             const std::function<void()>& meanwhile) {
+  const auto index = static_cast<std::uint32_t>(trace.host_work.size());
+  trace.host_work.push_back(
+      {.label = "copy",
+       .copied = from.bytes(),
+       .accesses = {{trace::host_memory, from}, {trace::host_memory, to, true}}});
+  const trace::CallId begun = call(trace::CallKind::host_work, index);
+  meanwhile();
+  call(trace::CallKind::resume, begun);
+}
+
 void TraceBuilder::incident(Incident incident) {
   incident.before = static_cast<CallId>(trace.calls.size());
   if (incident.kind != IncidentKind::host_changed) incident.site = site_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -57,6 +58,8 @@ class TraceBuilder {
   void callback(CommandId id);
   void set_user_event(CommandId id, std::int32_t status = trace::status::complete);
   void host_work(trace::Time cost, trace::Region reads = {}, trace::Region writes = {});
+  /// A lab::copy whose caller makes the calls of `meanwhile`.
+  void host_copy(trace::Region from, trace::Region to, const std::function<void()>& meanwhile);
   trace::CallId call(trace::CallKind kind, std::uint32_t subject, std::int32_t value = 0,
                      Waits events = {});
   void incident(trace::Incident incident);

@@ -78,6 +78,7 @@ inline constexpr const char* cuda = "CUDA streams";
 inline constexpr const char* cuda_registered = "CUDA, registered";
 inline constexpr const char* cuda_staged = "CUDA, staged";
 inline constexpr const char* cuda_staged_reused = "CUDA, warm";
+inline constexpr const char* cuda_same_ring = "CUDA, same ring";
 
 inline constexpr const char* pinned = "pinned";
 inline constexpr const char* use_host_ptr = "use_host_ptr";

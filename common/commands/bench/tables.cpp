@@ -80,7 +80,9 @@ std::string from_pageable(const Comparison& comparison, const Row& ours) {
          speed_against(comparison, ours, "  one queue", {names::one_queue}) +
          speed_against(comparison, ours, "  the best CUDA without staging",
                        {names::cuda, names::cuda_registered}) +
-         speed_against(comparison, ours, "  CUDA with the same staging", {names::cuda_staged});
+         speed_against(comparison, ours, "  CUDA with the same staging", {names::cuda_staged}) +
+         speed_against(comparison, ours, "  the same, with as large a ring",
+                       {names::cuda_same_ring});
 }
 
 std::string conclusions(const Comparison& comparison) {

@@ -102,6 +102,28 @@ Variant tune_for_reuse(Workload& workload, const char* name, Exercise exercise) 
   return tune(workload, in_chunks(variant, staged_chunks));
 }
 
+// The capstone chooses its own tiles. This gives CUDA as much pinned memory as it took.
+void add_cuda_with_same_ring(Variants& variants, Workload& workload, const Exercise& capstone,
+                             const Cuda& cuda) {
+  const lab::Job::State& state = workload.prepare(names::pageable, 1);
+  const std::size_t pinned_before = state.mapped.size();
+  std::size_t ring_bytes = 0;
+  Variant probe = limited_variant(names::capstone, names::pageable, [&](lab::Job& job) {
+    capstone(job);
+    ring_bytes = 0;
+    for (const auto& [buffer, pointer] : std::span(state.mapped).subspan(pinned_before)) {
+      ring_bytes += buffer.getInfo<CL_MEM_SIZE>();
+    }
+  });
+  run_once(workload, probe);
+  if (ring_bytes == 0) return;
+  const Variant variant{.row = {names::cuda_same_ring, names::pageable},
+                        .exercise = cuda.on_streams(staged_slots, CudaPass::staged),
+                        .repetition = Repetition::interleaved};
+  const std::size_t chunks = (staged_slots * workload.bytes() + ring_bytes - 1) / ring_bytes;
+  variants.push_back(in_chunks(variant, {chunks}).front());
+}
+
 }  // namespace
 
 std::uint32_t matching_rounds(Workload& workload, std::size_t bytes) {
@@ -166,6 +188,7 @@ Variants blur_variants(Workload& workload, const Exercise& capstone,
                         Repetition::interleaved);
   }
   if (cuda) add_cuda(variants, workload, *cuda);
+  if (cuda && capstone) add_cuda_with_same_ring(variants, workload, capstone, *cuda);
   return variants;
 }
 

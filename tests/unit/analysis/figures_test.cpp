@@ -30,6 +30,14 @@ TEST_F(Measure, CountsBusyAndSharedTime) {
   EXPECT_EQ(figures.queues_used, 3);
 }
 
+TEST_F(Measure, CountsACopyOnlyUntilItEnded) {
+  ran(kernel(q0, a, b), 0ms, 5ms);
+  host_copy(host(64), host(64), [&] { finish(q0); });
+  trace.calls.back().at = 5ms;
+  trace.calls.back().value = 3'000'000;
+  EXPECT_EQ(measure(trace, {}).host_work, 2ms);
+}
+
 TEST_F(Measure, KeepsToTheWindowAndCountsHiddenHostWork) {
   block(ran(upload(q0, a), 0ms, 1ms));
   const auto first = static_cast<CallId>(trace.calls.size());

@@ -47,6 +47,14 @@ TEST_F(MappedPointers, AreNotTheHostsOnceTheUnmapIsFreeToRun) {
                                     "after unmap 0 (program.cpp:6) has given it back"));
 }
 
+TEST_F(MappedPointers, MustLastUntilACopyHasReturned) {
+  const CommandId mapped = map_at_pointer(true);
+  line(6).host_copy(host(pointer.bytes()), pointer, [&] { line(7).unmap(q0, mapped); });
+  finish(q0);
+  EXPECT_THAT(messages(), HasSubstr("(program.cpp:6) writes buffer 0 through a mapped pointer, "
+                                    "after unmap 0 (program.cpp:7) has given it back"));
+}
+
 TEST_F(MappedPointers, MayBeOtherMemoryOnceTheBufferIsReleased) {
   block(unmap(q0, map_at_pointer(true)));
   call(trace::CallKind::release_buffer, a.buffer);

@@ -176,6 +176,27 @@ TEST_F(HostRaces, NameTheWorkAndTheTransfer) {
       "not waited for it. Wait for the event of download 0 first; a flush does not wait.");
 }
 
+TEST_F(HostRaces, IncludeATransferThatStartsAndEndsDuringACopy) {
+  const trace::Region slot = host(4096);
+  line(20).host_copy(host(4096), slot, [&] { block(line(21).upload(q0, a, {}, slot)); });
+  EXPECT_THAT(messages(), HasSubstr("upload 0 (program.cpp:21) may start while host work \"copy\" "
+                                    "(program.cpp:20) is still changing its memory"));
+}
+
+TEST_F(HostRaces, AllowCallsDuringACopyThatLeaveItsMemoryUnchanged) {
+  const trace::Region source = host(4096);
+  const trace::Region slot = host(4096);
+  const CommandId gate = user_event();
+  host_copy(source, slot, [&] {
+    upload(q0, a, {}, source);
+    download(q0, a);
+    upload(q1, b, {gate}, slot);
+  });
+  set_user_event(gate);
+  finish(q0);
+  EXPECT_THAT(verdicts(), IsEmpty());
+}
+
 TEST_F(HostRaces, CountWorkInPlaceOnce) {
   const trace::Region result = host(4096);
   download(q0, a, {}, result);

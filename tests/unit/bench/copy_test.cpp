@@ -43,6 +43,25 @@ TEST(Copy, RefusesWhatDoesNotFitOrOverlaps) {
   EXPECT_NO_THROW(copy(all.last(4), all));
 }
 
+TEST(Copy, RunsMeanwhileOnceAtAnySize) {
+  for (const std::size_t count : {0, 1, 1'000'000}) {
+    const std::vector<Element> from(count, 7);
+    std::vector<Element> to(count);
+    int calls = 0;
+    copy(from, to, NextUse::later, [&] { ++calls; });
+    EXPECT_EQ(calls, 1);
+    EXPECT_TRUE(to == from) << count;
+  }
+}
+
+TEST(Copy, RefusesACopyDuringItselfButNotAfterwards) {
+  const std::vector<Element> from(1'000'000);
+  std::vector<Element> first(from.size());
+  std::vector<Element> second(from.size());
+  EXPECT_THROW(copy(from, first, NextUse::later, [&] { copy(from, second); }), std::logic_error);
+  EXPECT_NO_THROW(copy(from, second));
+}
+
 TEST(ThreadPool, DoesEachPieceOnceForCallersOnSeveralThreads) {
   ThreadPool pool(processors({0, 1, 2, 3}));
   const auto call = [&] {
@@ -71,6 +90,20 @@ TEST(ThreadPool, WorksWhileItsCallerIsBusy) {
   pool.parallel_for(
       50, [&](std::size_t) { ++done; }, meanwhile);
   EXPECT_EQ(done_meanwhile, 50);
+}
+
+TEST(ThreadPool, ServesAThreadThatItsCallerWaitsFor) {
+  ThreadPool pool(processors({0, 1}));
+  std::vector<int> first(1000);
+  std::vector<int> second(1000);
+  const auto other_thread = [&] {
+    pool.parallel_for(second.size(), [&](std::size_t piece) { ++second.at(piece); });
+  };
+  pool.parallel_for(
+      first.size(), [&](std::size_t piece) { ++first.at(piece); },
+      [&] { std::thread(other_thread).join(); });
+  EXPECT_THAT(first, testing::Each(1));
+  EXPECT_THAT(second, testing::Each(1));
 }
 
 TEST(ThreadPool, FinishesEveryPieceBeforeItPassesOnAnException) {

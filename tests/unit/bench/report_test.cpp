@@ -49,6 +49,16 @@ TEST(Report, ComparesRingBuffersThatAreTunedForReuseOnlyWithEachOther) {
   EXPECT_THAT(comparison_table(comparison), ContainsRegex("tuned for reuse +0.90"));
 }
 
+TEST(Report, ComparesTheCapstoneWithCudaAtItsOwnRingSizeToo) {
+  const Comparison comparison{.job = "blur",
+                              .bytes = 1 << 30,
+                              .rows = {timed_row(names::capstone, names::pageable, 40ms),
+                                       timed_row(names::cuda_staged, names::pageable, 60ms),
+                                       timed_row(names::cuda_same_ring, names::pageable, 36ms)}};
+  EXPECT_THAT(comparison_table(comparison), ContainsRegex("the same staging +1.50"));
+  EXPECT_THAT(comparison_table(comparison), ContainsRegex("as large a ring +0.90"));
+}
+
 TEST(Report, PairsTimesFromTheSameTurn) {
   EXPECT_DOUBLE_EQ(ratio({20ms, 30ms, 30ms}, {20ms, 20ms, 30ms}), 1);
   EXPECT_DOUBLE_EQ(ratio({20ms, 30ms, 30ms}, {20ms}), 1.5);

@@ -164,5 +164,35 @@ TEST(Waiting, ACallbackComesAtTheNextTick) {
   EXPECT_EQ(cpu_time(trace, late).callbacks, 4ms);
 }
 
+// Replays copies that take 1 ms each, and the kernel of `waited_for`.
+trace::Trace with_copies(const std::vector<trace::Call>& calls, const Profile& profile) {
+  trace::Trace trace = waited_for(calls, profile);
+  trace.host_work = {
+      {.label = "copy", .copied = static_cast<std::uint64_t>(profile.host_copy * 1e6)}};
+  return replay(std::move(trace), profile);
+}
+
+TEST(Copies, RunDuringTheCallsOfTheirCaller) {
+  const Profile profile = without_latencies(R"("wait_spin_ns": 0)");
+  const trace::Trace trace = with_copies({{.kind = CallKind::host_work, .subject = 0},
+                                          {.kind = CallKind::finish, .subject = 0},
+                                          {.kind = CallKind::resume, .subject = 3},
+                                          {.kind = CallKind::resume, .subject = 2}},
+                                         profile);
+  EXPECT_EQ(trace.calls.back().at, 3ms);
+  EXPECT_EQ(Time(trace.calls.back().value), 2ms);
+  EXPECT_EQ(cpu_time(trace, profile).work, 1ms);
+}
+
+TEST(Copies, OfSeveralThreadsShareTheHostsBandwidth) {
+  const trace::Trace trace = with_copies({{.kind = CallKind::host_work, .subject = 0},
+                                          {.kind = CallKind::host_work, .thread = 1, .subject = 0},
+                                          {.kind = CallKind::resume, .subject = 2},
+                                          {.kind = CallKind::resume, .thread = 1, .subject = 3}},
+                                         without_latencies(R"("seed": 1)"));
+  EXPECT_EQ(trace.calls[4].at, 1ms);
+  EXPECT_EQ(trace.calls[5].at, 2ms);
+}
+
 }  // namespace
 }  // namespace overlap::model
