@@ -74,7 +74,8 @@ void Simulator::let_time_pass(Lock& lock) {
 // on which thread Linux runs first, so its head start is measured in processor time. After that, it
 // runs concurrently with the caller.
 void Simulator::let_new_callbacks_run(Lock& lock) {
-  constexpr std::chrono::milliseconds head_start{2};
+  // In a virtual machine, the traps that watch the callback can take a millisecond of this.
+  constexpr std::chrono::milliseconds head_start{5};
   catch_up();
   callbacks_.run_due(lock, [&] {
     return callbacks_.is_running() && callbacks_.processor_time() > callback_began_ + head_start;
