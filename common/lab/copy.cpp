@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <exception>
 #include <functional>
 #include <stdexcept>
 #include <string>
@@ -148,6 +149,18 @@ void copy(std::span<const Element> from, std::span<Element> to, NextUse next_use
     throw std::invalid_argument("lab::copy(from, to): the two overlap");
   }
   const Copying copying;
+  // An exception is held until the other threads have finished and the copy's end is recorded.
+  std::exception_ptr error;
+  std::function<void()> calls;
+  if (meanwhile) {
+    calls = [&] {
+      try {
+        meanwhile();
+      } catch (...) {
+        error = std::current_exception();
+      }
+    };
+  }
   Clock::duration ended_ago{};
   const Work declared{.label = labels::copy,
                       .reads = source,
@@ -156,14 +169,15 @@ void copy(std::span<const Element> from, std::span<Element> to, NextUse next_use
                       .ended_ago = &ended_ago};
   work(declared, [&] {
     if (!meanwhile || !on_simulated_gpu()) {
-      ended_ago = copy_bytes(source, target.data(), next_use, meanwhile);
+      ended_ago = copy_bytes(source, target.data(), next_use, calls);
       return;
     }
     // In this order, a `meanwhile` that uses the copy's memory gives a wrong result on every run.
     std::fill_n(to.begin(), from.size(), unwritten);
-    meanwhile();
+    calls();
     copy_bytes(source, target.data(), next_use, {});
   });
+  if (error) std::rethrow_exception(error);
 }
 
 }  // namespace lab

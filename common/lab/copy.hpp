@@ -17,7 +17,8 @@ enum class NextUse : bool { later, upload };
 /// `host_copy_gb_s`. Throws if `from` does not fit in `to`, or if the two overlap.
 ///
 /// While the other threads copy, the calling thread runs `meanwhile`, which hides the time of the
-/// OpenCL calls that it makes. It must not use the memory of this copy, or start another.
+/// OpenCL calls that it makes. It must not use `to`, change `from`, or start another copy. If it
+/// throws, the copy is completed first.
 void copy(std::span<const Element> from, std::span<Element> to, NextUse next_use = NextUse::later,
           const std::function<void()>& meanwhile = {});
 

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <exception>
 #include <string>
 #include <system_error>
 
@@ -86,18 +85,12 @@ ThreadPool::Time ThreadPool::parallel_for(std::size_t pieces,
   unclaimed_ = static_cast<std::ptrdiff_t>(pieces);
   ++round_;
   round_.notify_all();
-  std::exception_ptr error;
   if (meanwhile) {
     lock.unlock();  // It may wait for a thread that needs the pool.
-    try {
-      meanwhile();
-    } catch (...) {
-      error = std::current_exception();  // The other threads are still using `body`.
-    }
+    meanwhile();
     lock.lock();
   }
   finish_round();
-  if (error) std::rethrow_exception(error);
   return last_finished_;
 }
 

@@ -36,8 +36,8 @@ class ThreadPool {
   ~ThreadPool();
 
   /// Calls `body` with each number below `pieces`, and returns when all the calls have finished.
-  /// The caller runs `meanwhile`, if there is one, before it takes any piece itself. The result is
-  /// when the last piece was finished.
+  /// The caller runs `meanwhile`, if there is one, before it takes any piece itself. Neither
+  /// function may throw. Returns the time at which the last piece was finished.
   Time parallel_for(std::size_t pieces, const std::function<void(std::size_t)>& body,
                     const std::function<void()>& meanwhile = {});
 

@@ -54,6 +54,16 @@ TEST(Copy, RunsMeanwhileOnceAtAnySize) {
   }
 }
 
+TEST(Copy, IsCompleteBeforeItPassesOnAnException) {
+  for (const std::size_t count : {1, 1'000'000}) {
+    const std::vector<Element> from(count, 7);
+    std::vector<Element> to(count);
+    EXPECT_THROW(copy(from, to, NextUse::later, [] { throw std::runtime_error("meanwhile"); }),
+                 std::runtime_error);
+    EXPECT_TRUE(to == from) << count;
+  }
+}
+
 TEST(Copy, RefusesACopyDuringItselfButNotAfterwards) {
   const std::vector<Element> from(1'000'000);
   std::vector<Element> first(from.size());
@@ -104,15 +114,6 @@ TEST(ThreadPool, ServesAThreadThatItsCallerWaitsFor) {
       [&] { std::thread(other_thread).join(); });
   EXPECT_THAT(first, testing::Each(1));
   EXPECT_THAT(second, testing::Each(1));
-}
-
-TEST(ThreadPool, FinishesEveryPieceBeforeItPassesOnAnException) {
-  ThreadPool pool(processors({0, 1}));
-  std::vector<int> calls(1000);
-  const auto count = [&](std::size_t piece) { ++calls.at(piece); };
-  const auto fail = [] { throw std::runtime_error("failed"); };
-  EXPECT_THROW(pool.parallel_for(calls.size(), count, fail), std::runtime_error);
-  EXPECT_THAT(calls, testing::Each(1));
 }
 
 TEST(ThreadPool, KeepsToTheAllowedProcessorsOfOneNode) {
