@@ -32,7 +32,8 @@ std::string advice(const judge::Run& run) {
   if (slots.size() >= std::min<std::size_t>(3, run.plan.job.chunks.size())) {
     return stages +
            "While the host copies one chunk, does the device have other chunks to work on, and "
-           "have they been flushed?";
+           "have they been flushed?" +
+           (slots.size() == 3 ? " Three slots leave no time to spare, so try four." : "");
   }
   return fmt::format(
       "{}You used {}, which is too few: the host and the three engines each need a chunk to work "
