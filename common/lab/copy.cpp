@@ -9,7 +9,6 @@
 #include <string>
 #include <utility>
 
-#include "lab/description.hpp"
 #include "lab/host.hpp"
 #include "lab/mark.hpp"
 #include "lab/thread_pool.hpp"
@@ -161,21 +160,17 @@ void copy(std::span<const Element> from, std::span<Element> to, NextUse next_use
       }
     };
   }
+  const std::function<void()> no_calls;
+  const bool simulator_calls = calls && on_simulated_gpu();
   Clock::duration ended_ago{};
   const Work declared{.label = labels::copy,
                       .reads = source,
                       .writes = target,
                       .copied = source.size(),
-                      .ended_ago = &ended_ago};
+                      .ended_ago = &ended_ago,
+                      .meanwhile = simulator_calls ? &calls : nullptr};
   work(declared, [&] {
-    if (!meanwhile || !on_simulated_gpu()) {
-      ended_ago = copy_bytes(source, target.data(), next_use, calls);
-      return;
-    }
-    // In this order, a `meanwhile` that uses the copy's memory gives a wrong result on every run.
-    std::fill_n(to.begin(), from.size(), unwritten);
-    calls();
-    copy_bytes(source, target.data(), next_use, {});
+    ended_ago = copy_bytes(source, target.data(), next_use, simulator_calls ? no_calls : calls);
   });
   if (error) std::rethrow_exception(error);
 }

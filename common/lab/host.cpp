@@ -47,7 +47,8 @@ void work(const Work& declared, const std::function<void()>& body) {
       .written_bytes = declared.writes.size(),
       .run = [](void* argument) { (*static_cast<decltype(run)*>(argument))(); },
       .argument = &run,
-      .ended_ago = declared.ended_ago};
+      .ended_ago = declared.ended_ago,
+      .meanwhile = declared.meanwhile};
   hook(&order);
 }
 

@@ -29,6 +29,8 @@ struct Work {
   std::uint64_t copied = 0;  ///< Bytes copied. The simulator adds the time of that copy to `cost`.
   /// For work on other threads: where `body` stores how long before its return the work ended.
   const Clock::duration* ended_ago = nullptr;
+  /// For lab::copy: code that the simulator runs before `body`, while the work is in progress.
+  const std::function<void()>* meanwhile = nullptr;
 };
 
 /// Runs `body` and records it as the `declared` work. On a real device, it then keeps the host busy

@@ -118,4 +118,13 @@ MessageParts describe_host_race(const CheckContext& context, CommandAccess trans
           {context.trace.calls[work].site}};
 }
 
+MessageParts describe_changed_copy(const CheckContext& context, trace::SiteId site) {
+  return {fmt::format("the host changed the source or the destination of {} during that copy.",
+                      context.labels.at("lab::copy", site)),
+          "Other threads use that memory while `meanwhile` runs. Change it before the copy, or "
+          "after the copy has returned.",
+          {},
+          {site}};
+}
+
 }  // namespace overlap::analysis

@@ -1,6 +1,7 @@
 #include "analysis/races.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "analysis/checks.hpp"
@@ -78,6 +79,9 @@ class RaceFinder {
       }
     }
     for (const HostPeriod& work : declared_work(context_.trace, {})) check_calls_during(work);
+    for (const trace::Incident& incident : context_.trace.incidents) {
+      if (incident.kind == trace::IncidentKind::copy_changed) add_changed_copy(incident.site);
+    }
     return raced_;
   }
 
@@ -144,6 +148,14 @@ class RaceFinder {
     context_.add(FindingKind::host_race, Severity::error, key,
                  [&] { return describe_host_race(context_, transfer, call, access); });
     raced_.insert(key[0]);
+    if (transfer.access->writes) raced_with_download_.insert(key[1]);
+  }
+
+  void add_changed_copy(trace::SiteId site) {
+    const std::uint64_t key = context_.site_key(site);
+    if (raced_with_download_.contains(key)) return;  // That race explains the change.
+    context_.add(FindingKind::host_race, Severity::error, {key},
+                 [&] { return describe_changed_copy(context_, site); });
   }
 
   CheckContext& context_;
@@ -152,6 +164,7 @@ class RaceFinder {
   std::tuple<CommandId, CommandId, bool> last_pair_{none, none, false};
   std::pair<CommandId, CallId> last_host_pair_{none, none};
   RacedTransfers raced_;
+  std::set<std::uint64_t> raced_with_download_;  // The site keys of such host work.
 };
 
 }  // namespace

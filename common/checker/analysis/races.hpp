@@ -27,5 +27,7 @@ MessageParts describe_race(const CheckContext& context, CommandAccess first, Com
 /// A race between a transfer and an access of the host's declared work.
 MessageParts describe_host_race(const CheckContext& context, CommandAccess transfer, CallId work,
                                 const trace::Access& access);
+/// A race between the copy at `site` and the host's own code.
+MessageParts describe_changed_copy(const CheckContext& context, trace::SiteId site);
 
 }  // namespace overlap::analysis

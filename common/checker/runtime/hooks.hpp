@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 /// How a parent process and the lab talk to the runtime, the library that stands in for the loader.
 namespace overlap::runtime {
@@ -38,6 +39,8 @@ struct HostWorkRequest {
   void* argument = nullptr;
   /// If the work may end before `run` returns, `run` stores here how much earlier that was.
   const std::chrono::nanoseconds* ended_ago = nullptr;
+  /// The program's code that is concurrent with a copy. Only the simulator calls it, before `run`.
+  const std::function<void()>* meanwhile = nullptr;
 };
 
 }  // namespace overlap::runtime

@@ -274,7 +274,8 @@ enum class IncidentKind : std::uint8_t {
   write_only_read,    ///< The kernel `command` read `bytes` of the CL_MEM_WRITE_ONLY buffer `code`.
   stalled,            ///< The program made no call for seconds, in a state that may be a deadlock.
   outside_map_touched,  ///< The host went outside the bytes that the map `command` gave it.
-  last = outside_map_touched
+  copy_changed,  ///< The source or destination of the copy at `site` changed during that copy.
+  last = copy_changed
 };
 
 /// Whether an incident's `code` is a BufferId.

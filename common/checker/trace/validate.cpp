@@ -138,7 +138,8 @@ void validate(const Trace& trace) {
     known_site(incident.site);
     using enum IncidentKind;
     const bool needs_no_command = incident.kind == api_error || incident.kind == dead_memory ||
-                                  incident.kind == unmapped_touched || incident.kind == stalled;
+                                  incident.kind == unmapped_touched || incident.kind == stalled ||
+                                  incident.kind == copy_changed;
     require(
         incident.before <= trace.calls.size() && (incident.command < trace.commands.size() ||
                                                   (needs_no_command && incident.command == none)),

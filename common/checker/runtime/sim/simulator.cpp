@@ -1,11 +1,29 @@
 #include "runtime/sim/simulator.hpp"
 
 #include <algorithm>
+#include <string>
 #include <utility>
 
 #include "runtime/record/activity.hpp"
+#include "runtime/sim/pages.hpp"
 
 namespace overlap::runtime {
+namespace {
+
+// Runs a copy's `meanwhile`, and returns whether it left the copy's memory unchanged. The
+// destination holds poison, so code that reads it too early gets a wrong result on every run.
+bool run_meanwhile(const HostWorkRequest& copy) {
+  const ActivityScope body(Activity::program);
+  const std::string_view source(static_cast<const char*>(copy.reads), copy.read_bytes);
+  const std::string original(source);
+  const trace::ByteRange destination{address_of(copy.writes),
+                                     address_of(copy.writes) + copy.written_bytes};
+  fill_with_poison(destination);
+  (*copy.meanwhile)();
+  return source == original && holds_only_poison(destination);
+}
+
+}  // namespace
 
 Simulator::Simulator(const Loader& loader, Recorder& recorder, const model::Profile& profile,
                      bool counts_own_time)
@@ -156,6 +174,10 @@ cl_int Simulator::set_callback(Lock& /*lock*/, EventHandle event, cl_int status,
 
 trace::Time Simulator::work(Lock& lock, const trace::HostWork& work, const HostWorkRequest& order) {
   const trace::Time until = machine_.begin_work(work);
+  // The watchdog stays on for this, because the program may wait for a callback in it.
+  if (order.meanwhile != nullptr && !unlocked(lock, [&] { return run_meanwhile(order); })) {
+    recorder_.incident({.kind = trace::IncidentKind::copy_changed, .site = recorder_.site()});
+  }
   if (order.run != nullptr) {
     callbacks_.begin_work();
     unlocked(lock, [&] {
