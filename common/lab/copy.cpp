@@ -100,9 +100,13 @@ std::size_t piece_bytes(std::size_t bytes) {
 Clock::duration copy_bytes(std::span<const std::byte> from, std::byte* to, NextUse next_use,
                            const std::function<void()>& meanwhile) {
   if (from.size() < min_parallel_bytes) {
+    // The calls go first, to keep the device busy. Their time is recorded as if it had followed the
+    // copy, or a wait among them would count as the host's work and raise the lower bound.
+    const ThreadPool::Time start = ThreadPool::Time::clock::now();
     if (meanwhile) meanwhile();
+    const Clock::duration calls = ThreadPool::Time::clock::now() - start;
     std::copy(from.begin(), from.end(), to);
-    return {};
+    return calls;
   }
   // Never destroyed, so that an exercise may copy while the process exits.
   static ThreadPool& pool = *new ThreadPool(processors_near(from.data()));

@@ -69,6 +69,20 @@ TEST_F(Harness, TheSamplePassesWithAnotherSeedAndParameters) {
             2);
 }
 
+TEST_F(Harness, AWaitDuringASmallCopyIsNotMeasuredAsHostWork) {
+  using namespace std::chrono_literals;
+  options.device = model::DeviceSpec::parse_device_or_profile("cpu");
+  const course::LessonResult result =
+      check("// The end.",
+            "cl_uint from[1]{}, to[1]; lab::copy(from, to, lab::NextUse::later, "
+            "[] { lab::sleep_for(std::chrono::milliseconds(20)); });");
+  const trace::Trace& trace = result.trace.value();
+  ASSERT_FALSE(trace.simulated());
+  EXPECT_TRUE(std::ranges::any_of(trace.calls, [](const trace::Call& call) {
+    return call.kind == trace::CallKind::resume && trace::Time(call.value) >= 20ms;
+  }));
+}
+
 TEST_F(Harness, AnUnknownParameterIsTheCallersFault) {
   options.parameters = {{"factors", 5}};
   EXPECT_THAT([&] { check(); }, testing::ThrowsMessage<Error>(HasSubstr("'factors'")));
