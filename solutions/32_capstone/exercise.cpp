@@ -116,7 +116,7 @@ void stream(const std::vector<Tile>& tiles, std::vector<Slot>& ring) {
     // The slot that took its tile `age` steps ago.
     const auto slot = [&](std::size_t age) -> Slot& { return ring[(step + slots - age) % slots]; };
     slot(0).copy_in(step < tiles.size() ? tiles[step] : Tile(), [&] {
-      // This follows the next tile's upload, so that a FIFO copy engine does not delay that.
+      // The upload of slot(1) is already enqueued, so a FIFO copy engine runs it before this.
       slot(2).download();
       slot(2).queue().flush();
       slot(3).wait();
