@@ -158,30 +158,26 @@ void TraceBuilder::set_user_event(CommandId id, std::int32_t status) {
   call(CallKind::set_user_event, id, status);
 }
 
-void TraceBuilder::host_work(Time cost, Region reads, Region writes) {
-  HostWork work{.label = "prepare", .cost = cost};
+CallId TraceBuilder::begin_work(HostWork work, Region reads, Region writes) {
   if (reads.width > 0) work.accesses.push_back({host_memory, reads, false});
   if (writes.width > 0) work.accesses.push_back({host_memory, writes, true});
   trace.host_work.push_back(std::move(work));
-  call(CallKind::resume,
-       call(CallKind::host_work, static_cast<std::uint32_t>(trace.host_work.size() - 1)));
+  return call(CallKind::host_work, static_cast<std::uint32_t>(trace.host_work.size() - 1));
+}
+
+void TraceBuilder::host_work(Time cost, Region reads, Region writes) {
+  call(CallKind::resume, begin_work({.label = "prepare", .cost = cost}, reads, writes));
+}
+
+void TraceBuilder::host_copy(Region from, Region to, const std::function<void()>& meanwhile) {
+  const CallId begun = begin_work({.label = "copy", .copied = from.bytes()}, from, to);
+  meanwhile();
+  call(CallKind::resume, begun);
 }
 
 CallId TraceBuilder::call(CallKind kind, std::uint32_t subject, std::int32_t value, Waits events) {
   trace.calls.push_back({kind, thread_, site_, subject, value, {}, std::move(events)});
   return static_cast<CallId>(trace.calls.size() - 1);
-}
-
-void TraceBuilder::host_copy(trace::Region from, trace::Region to,
-                             const std::function<void()>& meanwhile) {
-  const auto index = static_cast<std::uint32_t>(trace.host_work.size());
-  trace.host_work.push_back(
-      {.label = "copy",
-       .copied = from.bytes(),
-       .accesses = {{trace::host_memory, from}, {trace::host_memory, to, true}}});
-  const trace::CallId begun = call(trace::CallKind::host_work, index);
-  meanwhile();
-  call(trace::CallKind::resume, begun);
 }
 
 void TraceBuilder::incident(Incident incident) {

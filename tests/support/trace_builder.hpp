@@ -72,6 +72,7 @@ class TraceBuilder {
  private:
   CommandId transfer(trace::CommandKind kind, QueueId queue, Bytes bytes, Waits waits,
                      trace::Region host_side);
+  trace::CallId begin_work(trace::HostWork work, trace::Region reads, trace::Region writes);
 
   std::map<std::uint32_t, trace::SiteId> sites_;
   trace::SiteId site_ = trace::none;

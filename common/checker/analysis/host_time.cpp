@@ -14,8 +14,7 @@ std::vector<HostPeriod> declared_work(const Trace& trace, Window window) {
     const trace::Call& begun = trace.calls[call.subject];
     if (begun.kind != trace::CallKind::host_work) continue;
     if (trace::is_sleep(trace.host_work[begun.subject])) continue;
-    periods.push_back(
-        {call.subject, id, {begun.at, std::max(begun.at, call.at - Time(call.value))}});
+    periods.push_back({call.subject, id, trace::resumed_interval(trace, call)});
   }
   return periods;
 }

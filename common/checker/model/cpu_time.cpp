@@ -32,7 +32,7 @@ CpuTime cpu_time(const trace::Trace& trace, const Profile& profile, trace::CallI
     const trace::Call& call = trace.calls[id];
     if (call.kind == resume) {
       const trace::Call& begun = trace.calls[call.subject];
-      add_blocking_call(cpu, trace, profile, begun, call.at - Time(call.value) - begun.at);
+      add_blocking_call(cpu, trace, profile, begun, trace::resumed_interval(trace, call).length());
     } else if (call.kind == callback) {
       const Time since = std::max(spun_until, trace.calls[trace.commands[call.subject].call].at);
       if (profile.callbacks_spin) cpu.callbacks += call.at - since;

@@ -34,6 +34,11 @@ std::int32_t resume_value(const HostWork& work, Time ago) {
   return static_cast<std::int32_t>(std::clamp<Time::rep>(ago.count(), 0, INT32_MAX));
 }
 
+Interval resumed_interval(const Trace& trace, const Call& resume) {
+  const Time start = trace.calls[resume.subject].at;
+  return {start, std::max(start, resume.at - Time(resume.value))};
+}
+
 namespace {
 
 bool has_timestamps(const Command& command) {

@@ -16,6 +16,9 @@ bool is_copy(const HostWork& work);
 /// Call::value for the `resume` of work that ended `ago`.
 std::int32_t resume_value(const HostWork& work, Time ago);
 
+/// When the wait, work or callback that `resume` returns from was in progress.
+Interval resumed_interval(const Trace& trace, const Call& resume);
+
 /// Fills each Timing's `engine` and `ran` from a driver's timestamps. A device's clock is shifted
 /// by the least amount that puts every QUEUED timestamp at or after its enqueue call. Outliers, and
 /// commands that use no engine, are ignored in choosing the shift.
