@@ -18,19 +18,24 @@ void in_parallel(std::size_t count, unsigned workers,
                  const std::function<void(std::size_t)>& step) {
   std::atomic<std::size_t> next = 0;
   std::atomic<bool> failed = false;
-  std::exception_ptr failure;
+  std::vector<std::exception_ptr> failures(count);
   const auto take_turns = [&] {
-    try {
-      for (std::size_t index = 0; !failed && (index = next++) < count;) step(index);
-    } catch (...) {
-      if (!failed.exchange(true)) failure = std::current_exception();
+    for (std::size_t index = 0; !failed && (index = next++) < count;) {
+      try {
+        step(index);
+      } catch (...) {
+        failures[index] = std::current_exception();
+        failed = true;
+      }
     }
   };
   std::vector<std::jthread> others;
   for (std::size_t i = 1; i < workers && i < count; ++i) others.emplace_back(take_turns);
   take_turns();
   others.clear();
-  if (failure) std::rethrow_exception(failure);
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
 }
 
 }  // namespace overlap::process

@@ -9,8 +9,8 @@ namespace overlap::process {
 unsigned processors();
 
 /// Calls `step` with each number below `count`, on up to `workers` threads, the caller's among
-/// them. Steps start in order. Once one has thrown no other starts, and its exception is passed on
-/// when those under way have ended.
+/// them. Steps start in order. Once one has thrown no other starts. When those under way have
+/// ended, the exception of the lowest number is passed on, as a plain loop would do.
 void in_parallel(std::size_t count, unsigned workers, const std::function<void(std::size_t)>& step);
 
 }  // namespace overlap::process

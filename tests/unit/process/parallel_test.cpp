@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <chrono>
+#include <latch>
+#include <thread>
 #include <vector>
 
 #include "base/error.hpp"
@@ -25,6 +28,21 @@ TEST(InParallel, PassesOnAnExceptionAndStartsNoMore) {
   };
   EXPECT_THROW(in_parallel(8, 1, fail_at_two), Error);
   EXPECT_EQ(last, 2U);
+}
+
+TEST(InParallel, PassesOnTheSameExceptionWhicheverStepFailsFirst) {
+  std::latch second_started(1);
+  const auto fail_in_reverse = [&](std::size_t index) {
+    if (index == 1) {
+      second_started.count_down();
+      throw Error("second");
+    }
+    second_started.wait();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    throw Error("first");
+  };
+  EXPECT_THAT([&] { in_parallel(2, 2, fail_in_reverse); },
+              testing::ThrowsMessage<Error>(testing::StrEq("first")));
 }
 
 }  // namespace
