@@ -147,24 +147,6 @@ std::string too_little_work(const Run& run, const Dataflow& flow) {
       100 * done / needed);
 }
 
-std::string overrun(const Run& run, const JobMemory& memory) {
-  for (trace::CommandId id = 0; id < run.trace.commands.size(); ++id) {
-    const trace::Command& command = run.trace.commands[id];
-    for (const trace::Access& access : command.accesses) {
-      if (access.buffer != trace::host_memory) continue;
-      const trace::ByteRange moved = access.region.bounds();
-      const trace::ByteRange job = access.writes ? memory.output : memory.input;
-      if (moved.common(job).empty() || moved.end <= job.end) continue;
-      return fmt::format(
-          "There is a transfer past the end of the {}: {} transfers {} too much. {}",
-          access.writes ? "output" : "input", run.label(id), size_text(moved.end - job.end),
-          moved.begin == job.begin ? "The whole job is smaller than that one transfer."
-                                   : "The last chunk may be shorter than the others.");
-    }
-  }
-  return {};
-}
-
 void follow_output(Run& run) {
   JobMemory memory = memory_of(run);
   memory.unseen_copies = run.plan.unseen_copies || run.plan.reduction;
@@ -172,7 +154,7 @@ void follow_output(Run& run) {
   // The trace cannot see the host add up partial results, and some of those may be unused.
   if (run.plan.reduction) flow.not_downloaded = flow.not_computed = 0;
   run.useful = flow.useful;
-  run.undone = overrun(run, memory);
+  run.undone = stray_transfer(run);
   if (run.undone.empty() && !run.plan.unseen_copies) run.undone = dataflow_fault(run, flow, memory);
   if (run.undone.empty()) run.undone = too_little_work(run, flow);
 }
@@ -193,6 +175,34 @@ model::Work all_work(const Plan& plan) {
 }
 
 }  // namespace
+
+std::string stray_transfer(const Run& run) {
+  if (!run.trace.simulated()) return {};
+  const JobMemory memory = memory_of(run);
+  for (trace::CommandId id = 0; id < run.trace.commands.size(); ++id) {
+    for (const trace::Access& access : run.trace.commands[id].accesses) {
+      if (access.buffer != trace::host_memory) continue;
+      const trace::ByteRange moved = access.region.bounds();
+      const trace::ByteRange job = access.writes ? memory.output : memory.input;
+      const trace::ByteRange padding{job.end, job.end + lab::padding_after(job.size())};
+      if (moved.begin < job.begin || moved.common(padding).empty()) continue;
+      const std::string how =
+          moved.begin >= job.end
+              ? fmt::format(
+                    "starts at element {}, and there are only {}. Check its pointer: a number that "
+                    "is added to a pointer counts elements, not bytes.",
+                    (moved.begin - job.begin) / sizeof(lab::Element),
+                    job.size() / sizeof(lab::Element))
+              : fmt::format("transfers {} too much. {}", size_text(moved.end - job.end),
+                            moved.begin == job.begin
+                                ? "The whole job is smaller than that one transfer."
+                                : "The last chunk may be shorter than the others.");
+      return fmt::format("There is a transfer past the end of the {}: {} {}",
+                         access.writes ? "output" : "input", run.label(id), how);
+    }
+  }
+  return {};
+}
 
 void assess_simulated(Run& run) {
   const std::vector<Pass> found = passes(run.trace);

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/text.hpp"
+#include "judge/assess.hpp"
 #include "judge/scramble.hpp"
 
 namespace overlap::judge {
@@ -63,6 +64,7 @@ trace::CommandId kernel_with_needless_offset(const Run& run) {
 std::string likely_cause(const Run& run, const Elements& expected, std::size_t first) {
   const lab::Description& job = run.plan.job;
   const lab::Element value = run.output[first];
+  if (std::string stray = stray_transfer(run); !stray.empty()) return stray;
   if (analysis::has_error(run.findings)) {
     const trace::CommandId kernel = kernel_with_needless_offset(run);
     if (kernel == trace::none) return "The error that follows is the likely cause.";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdint>
@@ -24,6 +25,13 @@ inline constexpr const char* crash_report = "crash_report.bin";
 
 /// Every element of the output has this value before the exercise runs.
 inline constexpr Element unwritten = 0xEEEEEEEE;
+
+/// How many unused bytes follow an input or output of `bytes` on a simulated GPU. A transfer that
+/// strays there does no harm, so the judge can explain it. That covers a transfer of a fixed size,
+/// and an offset in bytes that was added to a pointer to elements.
+constexpr std::uint64_t padding_after(std::uint64_t bytes) {
+  return std::min<std::uint64_t>((sizeof(Element) - 1) * bytes, 64 << 20) + (16 << 20);
+}
 
 struct KernelSource {
   std::string name;

@@ -49,12 +49,12 @@ Job::State::State(Description job, cl::Context on, std::span<Element> from, std:
 }
 
 Job::State::State(Description job) : State(std::move(job), cl::Context(job_devices()), {}, {}) {
-  // A common mistake is to transfer a whole slot for a short last chunk. With padding after the
-  // data, that does not crash, and the judge can explain it.
   const auto allocate_with_padding = [this](std::size_t count) {
-    // If the exercise splits the job itself, no slot is larger than the memory limit.
-    const std::size_t spare =
+    // A common mistake is to transfer a whole slot for a short last chunk. If the exercise splits
+    // the job itself, no slot is larger than the memory limit.
+    std::size_t spare =
         description.chunks.size() > 1 ? description.slot_bytes() : description.memory_limit;
+    if (on_simulated_gpu()) spare += padding_after(count * sizeof(Element));
     return allocate(count + spare / sizeof(Element), description.pinned).first(count);
   };
   input = allocate_with_padding(description.input_count);

@@ -44,15 +44,8 @@ judge::Setting tiny() {
   return {.name = "tiny",
           .profile = device("a job so small that one chunk is best", 12, 400us),
           .elements = 64 * lab::page_elements,
-          .chunks = 1,
           .timed = false,
           .where = "With a job so small that one chunk is best"};
-}
-
-// The lab pads a job of one chunk by its memory limit. So a measuring transfer that is larger than
-// the tiny job gets an explanation, and does not crash by chance.
-void pad_tiny_job(judge::Plan& plan, judge::Random& /*random*/) {
-  if (plan.name == "tiny") plan.job.memory_limit = 16 << 20;
 }
 
 struct Best {
@@ -80,8 +73,7 @@ judge::Lesson judge::lesson(Random& random) {
                    unseen("prompt", {0.6, 1}, {1e-4, 2e-4}, random),
                    unseen("middling", {2, 4}, {2e-3, 5e-3}, random),
                    unseen("sluggish", {16, 28}, {0.06, 0.1}, random),
-                   tiny()},
-          .shape = pad_tiny_job};
+                   tiny()}};
 }
 
 TEST(ChunkSize, output) { judge::expect_output(); }
