@@ -66,6 +66,29 @@ void sub_buffers_swapped(Setup& s) {
   s.kernels.enqueueNDRangeKernel(swap, cl::NullRange, s.fixed ? 256 : 257);
 }
 
+// OpenCL C allows a write through a const parameter, after a cast to `type`.
+void write_through_const(Setup& s, const std::string& definition, const std::string& type) {
+  cl::Program program(s.context, definition + R"(
+    kernel void mark(global int* a, global const int* b) {
+      const size_t i = get_global_id(0);
+      a[i] = b[i] + 1;
+      (()" + type + R"()b)[i] += 7;
+    })");
+  program.build("");
+  const cl::Buffer first = numbers_of(s.in, 0, 256);
+  const cl::Buffer second = numbers_of(s.in, 256, 256);
+  cl::Kernel mark(program, "mark");
+  mark.setArg(0, first);
+  mark.setArg(1, second);
+  s.kernels.enqueueNDRangeKernel(mark, cl::NullRange, s.fixed ? 256 : 257);
+}
+
+void sub_buffer_const_cast_away(Setup& s) {
+  write_through_const(s, "", "global int *");
+  write_through_const(s, "typedef global int* Numbers;", "Numbers");
+  write_through_const(s, "#define NUMBERS global int*", "NUMBERS");
+}
+
 const Family overruns_family{
     {"one_item_too_many", "overrun", one_item_too_many, an_item_for_each_number},
     {"sub_buffer_size_rounded_up", "overrun", sub_buffer_size_rounded_up},
@@ -73,6 +96,7 @@ const Family overruns_family{
     {"sub_buffer_read_past_its_end", "overrun", sub_buffer_read_past_its_end},
     {"sub_buffer_written_before_its_start", "overrun", sub_buffer_written_before_its_start},
     {"sub_buffer_runs_into_the_input", "overrun", sub_buffer_runs_into_the_input},
+    {"sub_buffer_const_cast_away", "overrun", sub_buffer_const_cast_away},
     {"sub_buffers_swapped", "overrun", sub_buffers_swapped}};
 
 }  // namespace
