@@ -136,7 +136,8 @@ LessonResult run_judge(const LessonInfo& lesson, const fs::path& program,
   fs::create_directories(request.work);
   judge::save(request, request_file);
   process::Invocation command{.argv = {program, request_file},
-                              .environment = {{"POCL_CACHE_DIR", kernel_cache_of(options)}},
+                              .environment = {{"POCL_CACHE_DIR", kernel_cache_of(options)},
+                                              {"GLIBC_TUNABLES", process::huge_pages}},
                               .clean_environment = !options.sandbox.empty(),
                               .stop = options.stop};
   command.environment.merge(recording::driver_environment());

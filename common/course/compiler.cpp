@@ -27,12 +27,14 @@ constexpr process::Limits compiler_limits{.cpu = std::chrono::seconds(60),
 process::Result run_compiler(const std::filesystem::path& folder, const Words& sandbox,
                              std::initializer_list<Words> parts) {
   // ccache cannot use a precompiled header, and would only add time.
-  process::Invocation command{
-      .argv = process::sandbox_for(sandbox, folder),
-      .environment = {{"LC_ALL", "C"}, {"CCACHE_DISABLE", "1"}, {"TMPDIR", "."}},
-      .folder = folder,
-      .limits = compiler_limits,
-      .clean_environment = !sandbox.empty()};
+  process::Invocation command{.argv = process::sandbox_for(sandbox, folder),
+                              .environment = {{"LC_ALL", "C"},
+                                              {"CCACHE_DISABLE", "1"},
+                                              {"TMPDIR", "."},
+                                              {"GLIBC_TUNABLES", process::huge_pages}},
+                              .folder = folder,
+                              .limits = compiler_limits,
+                              .clean_environment = !sandbox.empty()};
   for (const Words& part : parts) command.argv.insert(command.argv.end(), part.begin(), part.end());
   return process::run(command);
 }

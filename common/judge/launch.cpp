@@ -73,7 +73,7 @@ process::Invocation prepare_invocation(const Request& request, const recording::
   }
   process::Environment environment = recording::recording_environment(device, folder);
   // Huge pages save a run many page faults. On a real device they would change what is measured.
-  if (device.profile) environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
+  environment["GLIBC_TUNABLES"] = device.profile ? "glibc.malloc.hugetlb=1" : "";
   return {.argv = std::move(prefix),
           .environment = std::move(environment),
           .folder = folder,
