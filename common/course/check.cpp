@@ -137,7 +137,7 @@ LessonResult run_judge(const LessonInfo& lesson, const fs::path& program,
   judge::save(request, request_file);
   process::Invocation command{.argv = {program, request_file},
                               .environment = {{"POCL_CACHE_DIR", kernel_cache_of(options)},
-                                              {"GLIBC_TUNABLES", process::huge_pages}},
+                                              {"GLIBC_TUNABLES", process::huge_page_tunables}},
                               .clean_environment = !options.sandbox.empty(),
                               .stop = options.stop};
   command.environment.merge(recording::driver_environment());

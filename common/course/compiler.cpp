@@ -31,7 +31,7 @@ process::Result run_compiler(const std::filesystem::path& folder, const Words& s
                               .environment = {{"LC_ALL", "C"},
                                               {"CCACHE_DISABLE", "1"},
                                               {"TMPDIR", "."},
-                                              {"GLIBC_TUNABLES", process::huge_pages}},
+                                              {"GLIBC_TUNABLES", process::huge_page_tunables}},
                               .folder = folder,
                               .limits = compiler_limits,
                               .clean_environment = !sandbox.empty()};

@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "judge/dataflow.hpp"
 #include "judge/slice.hpp"
+#include "judge/stray_access.hpp"
 #include "judge/windows.hpp"
 #include "lab/mark.hpp"
 #include "model/replay.hpp"
@@ -59,14 +60,6 @@ trace::Trace with_trusted_times(trace::Trace trace, const Plan& plan) {
   for (trace::HostWork& work : trace.host_work) redeclare_host_work(work, plan);
   for (trace::Command& command : trace.commands) redeclare_transfer(command);
   return model::replay(std::move(trace), plan.profile);
-}
-
-JobMemory memory_of(const Run& run) {
-  const auto range = [](std::uint64_t address, std::size_t count) {
-    return trace::ByteRange{address, address + count * sizeof(lab::Element)};
-  };
-  return {range(run.report.input_address, run.plan.job.input_count),
-          range(run.report.output_address, run.plan.job.output_count)};
 }
 
 /// "The output" or "4 KiB of the output".
@@ -154,7 +147,7 @@ void follow_output(Run& run) {
   // The trace cannot see the host add up partial results, and some of those may be unused.
   if (run.plan.reduction) flow.not_downloaded = flow.not_computed = 0;
   run.useful = flow.useful;
-  run.undone = stray_transfer(run);
+  run.undone = stray_access(run);
   if (run.undone.empty() && !run.plan.unseen_copies) run.undone = dataflow_fault(run, flow, memory);
   if (run.undone.empty()) run.undone = too_little_work(run, flow);
 }
@@ -175,34 +168,6 @@ model::Work all_work(const Plan& plan) {
 }
 
 }  // namespace
-
-std::string stray_transfer(const Run& run) {
-  if (!run.trace.simulated()) return {};
-  const JobMemory memory = memory_of(run);
-  for (trace::CommandId id = 0; id < run.trace.commands.size(); ++id) {
-    for (const trace::Access& access : run.trace.commands[id].accesses) {
-      if (access.buffer != trace::host_memory) continue;
-      const trace::ByteRange moved = access.region.bounds();
-      const trace::ByteRange job = access.writes ? memory.output : memory.input;
-      const trace::ByteRange padding{job.end, job.end + lab::padding_after(job.size())};
-      if (moved.begin < job.begin || moved.common(padding).empty()) continue;
-      const std::string how =
-          moved.begin >= job.end
-              ? fmt::format(
-                    "starts at element {}, and there are only {}. Check its pointer: a number that "
-                    "is added to a pointer counts elements, not bytes.",
-                    (moved.begin - job.begin) / sizeof(lab::Element),
-                    job.size() / sizeof(lab::Element))
-              : fmt::format("transfers {} too much. {}", size_text(moved.end - job.end),
-                            moved.begin == job.begin
-                                ? "The whole job is smaller than that one transfer."
-                                : "The last chunk may be shorter than the others.");
-      return fmt::format("There is a transfer past the end of the {}: {} {}",
-                         access.writes ? "output" : "input", run.label(id), how);
-    }
-  }
-  return {};
-}
 
 void assess_simulated(Run& run) {
   const std::vector<Pass> found = passes(run.trace);

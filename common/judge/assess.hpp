@@ -12,8 +12,4 @@ void assess_simulated(Run& run);
 /// The same for a whole program. A run on a real device gets only its window and figures.
 void assess_program(Run& run, bool simulated);
 
-/// Explains the first transfer that goes past the end of the job's input or output, if there is one
-/// and the run is simulated.
-std::string stray_transfer(const Run& run);
-
 }  // namespace overlap::judge

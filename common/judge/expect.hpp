@@ -14,7 +14,8 @@ namespace overlap::judge {
 /// @{
 /// In every run the output is right, and the device computed it.
 void expect_output();
-/// No run has an error finding, or uses something that hides races from the checker.
+/// No run has an error finding, goes past the end of the job's memory, or uses something that hides
+/// races from the checker.
 void expect_safe();
 /// In every timed run, the job's host work is done, the stages run concurrently, and the elapsed
 /// time is within the margin.

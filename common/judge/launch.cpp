@@ -14,6 +14,7 @@
 #include "judge/assess.hpp"
 #include "judge/measured.hpp"
 #include "judge/run_folder.hpp"
+#include "judge/stray_access.hpp"
 #include "judge/unmaps.hpp"
 #include "lab/monitor/monitor.hpp"
 
@@ -72,7 +73,8 @@ process::Invocation prepare_invocation(const Request& request, const recording::
                                             plan.input.size() * sizeof(lab::Element)});
   }
   process::Environment environment = recording::recording_environment(device, folder);
-  // Huge pages save a run many page faults. On a real device they would change what is measured.
+  // This replaces the judge's own value, which would keep freed memory mapped. Huge pages save a
+  // run many page faults, but on a real device they would change what is measured.
   environment["GLIBC_TUNABLES"] = device.profile ? "glibc.malloc.hugetlb=1" : "";
   return {.argv = std::move(prefix),
           .environment = std::move(environment),
@@ -142,7 +144,8 @@ void collect(Run& run, const Request& request, const recording::Device& device,
   if (!run.plan.timed && !quoted && device.profile) {
     Run unresolved = run;
     assess(unresolved);
-    if (unresolved.undone.empty() && analysis::find_faults(unresolved.trace).empty() &&
+    if (unresolved.undone.empty() && stray_access(unresolved).empty() &&
+        analysis::find_faults(unresolved.trace).empty() &&
         (!run.plan.program || unmap_fault(unresolved).empty())) {
       run = std::move(unresolved);
       return;

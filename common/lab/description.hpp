@@ -27,10 +27,12 @@ inline constexpr const char* crash_report = "crash_report.bin";
 inline constexpr Element unwritten = 0xEEEEEEEE;
 
 /// How many unused bytes follow an input or output of `bytes` on a simulated GPU. A transfer that
-/// strays there does no harm, so the judge can explain it. That covers a transfer of a fixed size,
-/// and an offset in bytes that was added to a pointer to elements.
+/// strays there does no harm, so the judge can explain it. One that goes further may crash.
 constexpr std::uint64_t padding_after(std::uint64_t bytes) {
-  return std::min<std::uint64_t>((sizeof(Element) - 1) * bytes, 64 << 20) + (16 << 20);
+  const std::uint64_t for_offsets_in_bytes = (sizeof(Element) - 1) * bytes;
+  constexpr std::uint64_t for_fixed_sizes = 16 << 20;
+  constexpr std::uint64_t most = 80 << 20;  // A driver may refuse a buffer above 128 MiB.
+  return std::min(for_offsets_in_bytes + for_fixed_sizes, most);
 }
 
 struct KernelSource {

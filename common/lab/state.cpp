@@ -50,11 +50,11 @@ Job::State::State(Description job, cl::Context on, std::span<Element> from, std:
 
 Job::State::State(Description job) : State(std::move(job), cl::Context(job_devices()), {}, {}) {
   const auto allocate_with_padding = [this](std::size_t count) {
-    // A common mistake is to transfer a whole slot for a short last chunk. If the exercise splits
-    // the job itself, no slot is larger than the memory limit.
-    std::size_t spare =
+    // On a real device, there is room only to transfer a whole slot for a short last chunk. If the
+    // exercise splits the job itself, no slot is larger than the memory limit.
+    const std::size_t slot =
         description.chunks.size() > 1 ? description.slot_bytes() : description.memory_limit;
-    if (on_simulated_gpu()) spare += padding_after(count * sizeof(Element));
+    const std::size_t spare = on_simulated_gpu() ? padding_after(count * sizeof(Element)) : slot;
     return allocate(count + spare / sizeof(Element), description.pinned).first(count);
   };
   input = allocate_with_padding(description.input_count);

@@ -18,7 +18,8 @@ using Environment = std::map<std::string, std::string>;
 
 /// A value of GLIBC_TUNABLES with which malloc grows the heap 32 MiB at a time, in huge pages. That
 /// saves many page faults, and makes a fork cheaper.
-inline constexpr const char* huge_pages = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=33554432";
+inline constexpr const char* huge_page_tunables =
+    "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=33554432";
 
 /// Each limit holds for the child and all that it starts, together. Zero means no limit.
 struct Limits {

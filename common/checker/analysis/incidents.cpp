@@ -99,7 +99,17 @@ MessageParts describe_host_incident(const CheckContext& context, const Incident&
 
 MessageParts describe_overrun(const CheckContext& context, const Incident& incident) {
   const auto buffer = static_cast<trace::BufferId>(incident.code);
-  if (!incident.bytes.empty()) {
+  if (incident.kind == IncidentKind::const_neighbour_changed) {
+    return {
+        fmt::format("{} may have gone outside a sub-buffer, which holds {} of {}: it changed the "
+                    "const argument that lies beside it.",
+                    context.labels.command_at(incident.command), bytes_text(incident.bytes),
+                    context.labels.buffer(buffer)),
+        "Check the launch's size and the kernel's bounds. If the kernel is meant to write that "
+        "argument, do not declare it const.",
+        {incident.command}};
+  }
+  if (incident.kind == IncidentKind::sub_buffer_overrun) {
     return {fmt::format("{} went outside a sub-buffer, which holds {} of {}.",
                         context.labels.command_at(incident.command), bytes_text(incident.bytes),
                         context.labels.buffer(buffer)),
@@ -198,10 +208,13 @@ void check_host_incidents(CheckContext& context, RacedTransfers explained) {
 void check_overruns(CheckContext& context) {
   CommandId last = none;
   for (const Incident& incident : context.trace.incidents) {
-    if (incident.kind != IncidentKind::kernel_overrun || incident.command == none) continue;
+    const bool certain = incident.kind == IncidentKind::kernel_overrun ||
+                         incident.kind == IncidentKind::sub_buffer_overrun;
+    if (!certain && incident.kind != IncidentKind::const_neighbour_changed) continue;
     // A launch that overruns several buffers counts once.
     if (std::exchange(last, incident.command) == incident.command) continue;
-    context.add(FindingKind::overrun, Severity::error, {context.command_key(incident.command)},
+    context.add(FindingKind::overrun, certain ? Severity::error : Severity::warning,
+                {context.command_key(incident.command)},
                 [&] { return describe_overrun(context, incident); });
   }
 }

@@ -252,8 +252,7 @@ enum class IncidentKind : std::uint8_t {
   host_touched,  ///< The host read or wrote `bytes` while the download or map `command` owned them.
   host_changed,  ///< `bytes` changed while `command` owned them. The site is not known.
   host_freed,    ///< The host freed `bytes` while `command` owned them.
-  /// The kernel `command` overran the buffer whose id is `code`, at the offset `bytes.begin`. If
-  /// `bytes` is not empty, it overran the sub-buffer that holds them.
+  /// The kernel `command` overran the buffer whose id is `code`, at the offset `bytes.begin`.
   kernel_overrun,
   dead_memory,       ///< `function` was given the buffer `code` after its last release.
   read_map_written,  ///< `bytes` changed while the map `command` was open only for reading.
@@ -275,7 +274,11 @@ enum class IncidentKind : std::uint8_t {
   stalled,            ///< The program made no call for seconds, in a state that may be a deadlock.
   outside_map_touched,  ///< The host went outside the bytes that the map `command` gave it.
   copy_changed,  ///< The source or destination of the copy at `site` changed during that copy.
-  last = copy_changed
+  /// The kernel `command` overran the sub-buffer that holds `bytes` of the buffer `code`.
+  sub_buffer_overrun,
+  /// It did the same, or else it cast `const` away from the argument that lies beside those bytes.
+  const_neighbour_changed,
+  last = const_neighbour_changed
 };
 
 /// Whether an incident's `code` is a BufferId.
@@ -283,7 +286,7 @@ constexpr bool names_buffer(IncidentKind kind) {
   using enum IncidentKind;
   return kind == kernel_overrun || kind == dead_memory || kind == read_without_map ||
          kind == written_without_map || kind == uninitialized_read || kind == read_only_written ||
-         kind == write_only_read;
+         kind == write_only_read || kind == sub_buffer_overrun || kind == const_neighbour_changed;
 }
 
 /// A fault that the runtime saw while the program ran, and that the calls alone would not show.

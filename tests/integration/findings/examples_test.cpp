@@ -131,6 +131,20 @@ TEST(Callback, ThatReadsEarlyDuringAWaitIsFoundWhenOwnTimeCounts) {
   }
 }
 
+TEST(SubBufferOverrun, IsOnlyAWarningIfACastOfConstCouldExplainIt) {
+  for (const auto& [example, severity] :
+       {std::pair{"sub_buffer_const_cast_away", Severity::warning},
+        {"sub_buffer_runs_into_the_input", Severity::warning},
+        {"sub_buffer_runs_into_read_only_input", Severity::error},
+        {"sub_buffer_size_rounded_up", Severity::error},
+        {"sub_buffer_written_before_its_start", Severity::error},
+        {"sub_buffers_swapped", Severity::error}}) {
+    EXPECT_THAT(find_faults(record_examples("sim", {example})),
+                ::testing::ElementsAre(::testing::Field(&Finding::severity, severity)))
+        << example;
+  }
+}
+
 TEST(Exit, FromASignalHandlerDuringACallDoesNotHang) {
   EXPECT_FALSE(record_examples("sim", {"handler_exits"}).commands.empty());
   EXPECT_FALSE(record_examples("sim", {"handler_exits_with_a_static_queue"}).commands.empty());

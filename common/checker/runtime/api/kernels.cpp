@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "base/text.hpp"
 #include "runtime/api/compilation.hpp"
 #include "runtime/api/declarations.hpp"
 #include "runtime/api/enqueue.hpp"
@@ -20,19 +19,6 @@ bool is_constant_argument(cl_kernel kernel, cl_uint index) {
              CL_KERNEL_ARG_ADDRESS_CONSTANT ||
          query_value<cl_uint>(info, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER) ==
              CL_KERNEL_ARG_ACCESS_READ_ONLY;
-}
-
-// A cast needs a pointer type that is not const: in parentheses, in a typedef or in a macro.
-bool may_cast_away_const(std::string_view source) {
-  for (auto star = source.find('*'); star != source.npos; star = source.find('*', star + 1)) {
-    const std::size_t start = source.find_last_of("(;\n", star) + 1;
-    const auto has = [type = source.substr(start, star - start)](std::string_view word) {
-      return type.find(word) != type.npos;
-    };
-    const bool in_parentheses = trim(source.substr(star + 1)).starts_with(')');
-    if ((in_parentheses || has("typedef") || has("define")) && !has("const")) return true;
-  }
-  return source.empty() || source.find("#include") != source.npos;
 }
 
 // What the user's file leaves out is taken from the source.
@@ -64,11 +50,10 @@ void add_kernels(cl_program program, std::span<const cl_kernel> kernels) {
     note_unchecked(std::string("A program's \"overlap\" comments were ignored: ") + error.what() +
                    ".");
   }
-  const bool casts = may_cast_away_const(source);
   for (cl_kernel handle : kernels) {
     const auto info = real().clGetKernelInfo;
     const trace::Kernel kernel{query_text(info, handle, CL_KERNEL_FUNCTION_NAME), source_hash};
-    KernelEntry entry{.name = kernel.name, .may_cast_away_const = casts};
+    KernelEntry entry{.name = kernel.name};
     entry.arguments.resize(query_value<cl_uint>(info, handle, CL_KERNEL_NUM_ARGS));
     entry.objects.resize(entry.arguments.size());
     for (cl_uint i = 0; i < entry.arguments.size(); ++i) {
@@ -162,10 +147,9 @@ cl_int launch_kernel(const char* function, cl_command_queue queue, cl_kernel ker
   for (std::size_t i = 0; call.state.simulator != nullptr && i < entry.arguments.size(); ++i) {
     const trace::Argument& argument = entry.arguments[i];
     if (argument.buffer == trace::none) continue;
-    const cl_mem_flags access = call.state.memory.find(entry.objects[i])->kernel_access;
-    call.request.arguments.push_back(
-        {argument.buffer, entry.counters[i], access, argument.range,
-         entry.may_cast_away_const ? access == CL_MEM_READ_ONLY : argument.read_only});
+    call.request.arguments.push_back({argument.buffer, entry.counters[i],
+                                      call.state.memory.find(entry.objects[i])->kernel_access,
+                                      argument.range, argument.read_only});
   }
   for (const auto& [index, pointer] : entry.svm) call.svm.push_back(pointer);
   const auto overwrite = entry.setters.launch(this_thread());

@@ -23,7 +23,7 @@ struct BufferArgument {
   bool counter = false;            ///< The kernel takes it as an array of int or long.
   cl_mem_flags kernel_access = 0;  ///< As in Memory.
   trace::ByteRange range;          ///< The bytes of the buffer that it gives the kernel.
-  bool read_only = false;          ///< By its flags, or by a `const` that no cast can remove.
+  bool read_only = false;          ///< By its flags or by the parameter's type.
 };
 
 /// An enqueue call on its way to a backend.

@@ -40,17 +40,20 @@ std::vector<BufferUse> watch_kernel(Recorder& recorder, trace::CommandId id,
   } else {
     uses = uses_of(accesses);
   }
-  const auto report = [&](trace::BufferId buffer, trace::ByteRange bytes) {
-    recorder.incident({.kind = trace::IncidentKind::kernel_overrun,
-                       .command = id,
-                       .code = static_cast<std::int32_t>(buffer),
-                       .bytes = bytes});
+  using enum trace::IncidentKind;
+  const auto report = [&](trace::IncidentKind kind, trace::BufferId buffer,
+                          trace::ByteRange bytes) {
+    recorder.incident(
+        {.kind = kind, .command = id, .code = static_cast<std::int32_t>(buffer), .bytes = bytes});
   };
-  if (const BufferArgument* left = sub_buffers.take_overrun()) report(left->buffer, left->range);
+  const auto [left, certain] = sub_buffers.take_overrun();
+  if (certain) report(sub_buffer_overrun, left->buffer, left->range);
   for (const auto& [buffer, pages] : buffers) {
     const auto offset = pages ? pages->take_overrun() : std::nullopt;
-    if (offset) report(buffer, {*offset, *offset});
+    if (offset) report(kernel_overrun, buffer, {*offset, *offset});
   }
+  // Only a launch's first overrun is reported, so this must not hide a certain one.
+  if (left != nullptr && !certain) report(const_neighbour_changed, left->buffer, left->range);
   return std::move(uses);
 }
 

@@ -13,12 +13,17 @@ namespace overlap::runtime {
 /// side are protected while it runs, and the nearest bytes are compared afterwards.
 class SubBufferGuard {
  public:
+  struct Overrun {
+    const BufferArgument* argument = nullptr;  ///< Null if there was none.
+    bool certain = false;  ///< False if the changed bytes belong to a `const` argument.
+  };
+
   SubBufferGuard(const KernelBuffers& buffers, std::span<const BufferArgument> arguments);
 
   /// Notes a touch of protected memory, on any thread. Returns whether it was beside a sub-buffer.
   bool caught(std::uint64_t address);
-  /// Removes the protection. Returns an argument that the kernel overran, or null.
-  const BufferArgument* take_overrun();
+  /// Removes the protection.
+  Overrun take_overrun();
 
  private:
   // The parent's memory on one side of a sub-buffer, as addresses.
@@ -26,6 +31,7 @@ class SubBufferGuard {
     const BufferArgument* argument = nullptr;
     trace::ByteRange guarded;
     trace::ByteRange compared;
+    trace::ByteRange forbidden;  // The part of `compared` that no argument lets the kernel write.
     std::string copy;
     bool touched = false;
   };

@@ -66,13 +66,19 @@ void sub_buffers_swapped(Setup& s) {
   s.kernels.enqueueNDRangeKernel(swap, cl::NullRange, s.fixed ? 256 : 257);
 }
 
-// OpenCL C allows a write through a const parameter, after a cast to `type`.
-void write_through_const(Setup& s, const std::string& definition, const std::string& type) {
-  cl::Program program(s.context, definition + R"(
+void sub_buffer_runs_into_read_only_input(Setup& s) {
+  const cl_buffer_region region{256 * sizeof(cl_int), 512 * sizeof(cl_int)};
+  negate_into(s, s.in.createSubBuffer(CL_MEM_READ_ONLY, CL_BUFFER_CREATE_TYPE_REGION, &region),
+              numbers_of(s.in, 0, 256), s.fixed ? 256 : 257);
+}
+
+// This is valid OpenCL C, but in memory it looks like an overrun of `a`.
+void sub_buffer_const_cast_away(Setup& s) {
+  cl::Program program(s.context, R"(
     kernel void mark(global int* a, global const int* b) {
       const size_t i = get_global_id(0);
       a[i] = b[i] + 1;
-      (()" + type + R"()b)[i] += 7;
+      ((global int*)b)[i] += 7;
     })");
   program.build("");
   const cl::Buffer first = numbers_of(s.in, 0, 256);
@@ -80,13 +86,7 @@ void write_through_const(Setup& s, const std::string& definition, const std::str
   cl::Kernel mark(program, "mark");
   mark.setArg(0, first);
   mark.setArg(1, second);
-  s.kernels.enqueueNDRangeKernel(mark, cl::NullRange, s.fixed ? 256 : 257);
-}
-
-void sub_buffer_const_cast_away(Setup& s) {
-  write_through_const(s, "", "global int *");
-  write_through_const(s, "typedef global int* Numbers;", "Numbers");
-  write_through_const(s, "#define NUMBERS global int*", "NUMBERS");
+  s.kernels.enqueueNDRangeKernel(mark, cl::NullRange, 256);
 }
 
 const Family overruns_family{
@@ -96,7 +96,8 @@ const Family overruns_family{
     {"sub_buffer_read_past_its_end", "overrun", sub_buffer_read_past_its_end},
     {"sub_buffer_written_before_its_start", "overrun", sub_buffer_written_before_its_start},
     {"sub_buffer_runs_into_the_input", "overrun", sub_buffer_runs_into_the_input},
-    {"sub_buffer_const_cast_away", "overrun", sub_buffer_const_cast_away},
+    {"sub_buffer_runs_into_read_only_input", "overrun", sub_buffer_runs_into_read_only_input},
+    {"sub_buffer_const_cast_away", "-", sub_buffer_const_cast_away},
     {"sub_buffers_swapped", "overrun", sub_buffers_swapped}};
 
 }  // namespace
