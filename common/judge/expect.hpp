@@ -14,8 +14,9 @@ namespace overlap::judge {
 /// @{
 /// In every run the output is right, and the device computed it.
 void expect_output();
-/// No run has an error finding, goes past the end of the job's memory, or uses something that hides
-/// races from the checker.
+/// No run has an error finding, or uses something that hides races from the checker. A transfer
+/// past the end of the input or output fails this too, in a run where expect_output does not report
+/// it.
 void expect_safe();
 /// In every timed run, the job's host work is done, the stages run concurrently, and the elapsed
 /// time is within the margin.

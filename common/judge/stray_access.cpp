@@ -3,56 +3,60 @@
 #include <fmt/format.h>
 
 #include "analysis/labels.hpp"
+#include "base/text.hpp"
+#include "lab/copy.hpp"
 
 namespace overlap::judge {
 namespace {
 
-/// A program may round a zero-copy buffer up to whole pages, and no page is larger than this.
-constexpr std::uint64_t largest_page = 64 << 10;
+/// The host memory that goes furthest past the end of `array` says most about the mistake.
+struct Furthest {
+  trace::ByteRange array;
+  trace::ByteRange bytes = array;
 
-/// Whether `bytes` start in `array` or its padding, and end more than `slack` after the array.
-bool ends_past(trace::ByteRange bytes, trace::ByteRange array, std::uint64_t slack = 0) {
-  return bytes.begin >= array.begin && bytes.end > array.end + slack &&
-         bytes.begin < array.end + lab::padding_after(array.size());
-}
-
-/// A transfer that starts past the end says more about the mistake, so it is preferred.
-std::string stray_transfer(const Run& run, trace::ByteRange array, const char* name) {
-  std::string too_long;
-  for (trace::CommandId id = 0; id < run.trace.commands.size(); ++id) {
-    for (const trace::Access& access : run.trace.commands[id].accesses) {
-      const trace::ByteRange moved = access.region.bounds();
-      if (access.buffer != trace::host_memory || !ends_past(moved, array)) continue;
-      const std::string start =
-          fmt::format("There is a transfer past the end of the {}: {}", name, run.label(id));
-      if (moved.begin >= array.end) {
-        return fmt::format(
-            "{} starts at element {}, and there are only {}. Check its pointer: add the chunk's "
-            "offset once, and count it in elements, not bytes.",
-            start, (moved.begin - array.begin) / sizeof(lab::Element),
-            array.size() / sizeof(lab::Element));
-      }
-      if (!too_long.empty()) continue;
-      too_long = fmt::format(
-          "{} transfers {} too much. {}", start, analysis::size_text(moved.end - array.end),
-          moved.begin == array.begin
-              ? "The whole job is smaller than that one transfer."
-              : "Check its pointer and its size. The last chunk may be shorter than the others.");
+  /// Returns whether one of the accesses went further than all before it.
+  bool update(const std::vector<trace::Access>& accesses) {
+    const std::uint64_t before = bytes.end;
+    for (const trace::Access& access : accesses) {
+      const trace::ByteRange used = access.region.bounds();
+      const bool starts_there =
+          array.begin <= used.begin && used.begin < array.end + lab::guard_bytes;
+      if (access.buffer == trace::host_memory && starts_there && used.end > bytes.end) bytes = used;
     }
+    return bytes.end > before;
   }
-  return too_long;
-}
 
-std::string stray_buffer(const Run& run, trace::ByteRange array, const char* name) {
-  for (const trace::Buffer& buffer : run.trace.buffers) {
-    const trace::ByteRange bytes{buffer.host_address, buffer.host_address + buffer.size};
-    if (!ends_past(bytes, array, largest_page)) continue;
+  /// Completes a sentence about the access. `verb` and `noun` say what it did with the bytes.
+  [[nodiscard]] std::string describe(const char* verb, const char* noun) const {
+    if (bytes.begin >= array.end) {
+      return fmt::format(
+          "starts at element {}, and there are only {}. Check its pointer: add the chunk's offset "
+          "once, and count it in elements, not bytes.",
+          (bytes.begin - array.begin) / sizeof(lab::Element), array.size() / sizeof(lab::Element));
+    }
     return fmt::format(
-        "A CL_MEM_USE_HOST_PTR buffer reaches {} past the end of the {}. Check its pointer, and "
-        "that its size is in bytes.",
-        analysis::size_text(bytes.end - array.end), name);
+        "{} {} too much. {}", verb, analysis::size_text(bytes.end - array.end),
+        bytes.begin == array.begin
+            ? fmt::format("The whole job is smaller than that one {}.", noun)
+            : "Check its pointer and its size. The last chunk may be shorter than the others.");
   }
-  return {};
+};
+
+std::string stray_access_to(const Run& run, trace::ByteRange array, const char* name) {
+  Furthest furthest{array};
+  std::string message;
+  for (trace::CommandId id = 0; id < run.trace.commands.size(); ++id) {
+    if (!furthest.update(run.trace.commands[id].accesses)) continue;
+    message = fmt::format("There is a transfer past the end of the {}: {} {}", name, run.label(id),
+                          furthest.describe("transfers", "transfer"));
+  }
+  for (const trace::HostWork& work : run.trace.host_work) {
+    if (!furthest.update(work.accesses)) continue;
+    const std::string who = work.label == lab::labels::copy ? "lab::copy" : printable(work.label);
+    message = fmt::format("The host goes past the end of the {}: {} {}", name, who,
+                          furthest.describe("uses", "call"));
+  }
+  return message;
 }
 
 }  // namespace
@@ -69,11 +73,8 @@ std::string stray_access(const Run& run) {
   // A whole program, and an exercise that did not return, report no addresses.
   if (!run.trace.simulated() || run.report.input_address == 0) return {};
   const JobMemory memory = memory_of(run);
-  for (const auto find : {stray_transfer, stray_buffer}) {
-    if (std::string found = find(run, memory.input, "input"); !found.empty()) return found;
-    if (std::string found = find(run, memory.output, "output"); !found.empty()) return found;
-  }
-  return {};
+  const std::string in_input = stray_access_to(run, memory.input, "input");
+  return in_input.empty() ? stray_access_to(run, memory.output, "output") : in_input;
 }
 
 }  // namespace overlap::judge

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <link.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -11,8 +12,10 @@
 #include <csignal>
 #include <cstdlib>
 #include <exception>
+#include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "lab/description.hpp"
 #include "lab/opencl.hpp"
@@ -25,6 +28,13 @@ using Cause = CrashReport::Cause;
 std::atomic<bool> in_exercise = false;
 std::uintptr_t program_base = 0;
 std::uintptr_t program_end = 0;
+
+struct Guard {
+  const char* array;
+  std::uintptr_t begin;
+  std::uintptr_t end;
+};
+std::vector<Guard> guards;
 
 /// The first object that the dynamic linker lists is the program.
 int find_program(dl_phdr_info* object, std::size_t /*size*/, void* /*data*/) {
@@ -61,9 +71,18 @@ void write_crash_report(Cause cause, int code, std::string_view text = {}) {
   close(file);
 }
 
-void on_fatal_signal(int number) {
+const char* array_before(const void* guarded) {
+  const auto address = reinterpret_cast<std::uintptr_t>(guarded);
+  for (const Guard& guard : guards) {
+    if (guard.begin <= address && address < guard.end) return guard.array;
+  }
+  return "";
+}
+
+void on_fatal_signal(int number, siginfo_t* info, void* /*context*/) {
   // __builtin_trap raises SIGILL on x86-64, and SIGTRAP on arm64.
-  write_crash_report(Cause::signal, number == SIGTRAP ? SIGILL : number);
+  write_crash_report(Cause::signal, number == SIGTRAP ? SIGILL : number,
+                     number == SIGSEGV ? array_before(info->si_addr) : "");
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
@@ -92,8 +111,8 @@ void install_crash_handlers(int cpu_seconds) {
   const stack_t stack{.ss_sp = spare_stack.data(), .ss_size = spare_stack.size()};
   sigaltstack(&stack, nullptr);
   struct sigaction action {};
-  action.sa_handler = on_fatal_signal;
-  action.sa_flags = SA_ONSTACK;
+  action.sa_sigaction = on_fatal_signal;
+  action.sa_flags = SA_ONSTACK | SA_SIGINFO;
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU}) {
     sigaction(number, &action, nullptr);
   }
@@ -110,6 +129,17 @@ void install_crash_handlers(int cpu_seconds) {
     cpu.rlim_cur = std::min<rlim_t>(cpu.rlim_cur, cpu_seconds);
     setrlimit(RLIMIT_CPU, &cpu);
   }
+}
+
+void protect_after(const char* array, std::span<std::byte> guard) {
+  const auto page = static_cast<std::size_t>(getpagesize());
+  void* start = guard.data();
+  std::size_t size = guard.size();
+  if (std::align(page, page, start, size) == nullptr) return;
+  size -= size % page;
+  mprotect(start, size, PROT_NONE);
+  const auto begin = reinterpret_cast<std::uintptr_t>(start);
+  guards.push_back({array, begin, begin + size});
 }
 
 void crash_in_arithmetic(const char* meaning) {

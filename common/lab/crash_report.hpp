@@ -1,10 +1,16 @@
 #pragma once
 
+#include <cstddef>
+#include <span>
+
 namespace lab {
 
 /// After this call, the process writes a CrashReport file if it crashes, has an uncaught exception,
 /// calls exit, or uses `cpu_seconds` of processor time (0 means no limit).
 void install_crash_handlers(int cpu_seconds);
+
+/// Protects the whole pages of `guard`. The report of a crash there names the `array` before it.
+void protect_after(const char* array, std::span<std::byte> guard);
 
 /// Ends the process with SIGFPE. `meaning` completes the sentence "That signal means ...".
 [[noreturn]] void crash_in_arithmetic(const char* meaning);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdint>
@@ -26,14 +25,9 @@ inline constexpr const char* crash_report = "crash_report.bin";
 /// Every element of the output has this value before the exercise runs.
 inline constexpr Element unwritten = 0xEEEEEEEE;
 
-/// How many unused bytes follow an input or output of `bytes` on a simulated GPU. A transfer that
-/// strays there does no harm, so the judge can explain it. One that goes further may crash.
-constexpr std::uint64_t padding_after(std::uint64_t bytes) {
-  const std::uint64_t for_offsets_in_bytes = (sizeof(Element) - 1) * bytes;
-  constexpr std::uint64_t for_fixed_sizes = 16 << 20;
-  constexpr std::uint64_t most = 80 << 20;  // A driver may refuse a buffer above 128 MiB.
-  return std::min(for_offsets_in_bytes + for_fixed_sizes, most);
-}
+/// The input and the output are each followed by a slot's worth of padding. On a simulated GPU,
+/// this many protected bytes come next, so that an access there always crashes, and not by chance.
+inline constexpr std::size_t guard_bytes = 32 << 20;
 
 struct KernelSource {
   std::string name;
@@ -97,7 +91,8 @@ struct CrashReport {
   std::int32_t code = 0;  ///< The signal, or the OpenCL error.
   /// The call stack, as offsets in the program. The innermost call is first, and a 0 ends the list.
   std::array<std::uint64_t, 32> frames{};
-  std::array<char, 4096> text{};  ///< The exception's message, or what SIGFPE means.
+  /// The exception's message, what SIGFPE means, or the array that a SIGSEGV went past.
+  std::array<char, 4096> text{};
 };
 
 std::string encode(const Description& description);

@@ -6,10 +6,18 @@
 #include <new>
 #include <stdexcept>
 
+#include "lab/crash_report.hpp"
 #include "lab/mark.hpp"
 
 namespace lab {
 namespace {
+
+constexpr std::size_t largest_page = 64 << 10;
+
+/// The size of the fewest whole pages that hold more than `bytes`.
+constexpr std::size_t in_whole_pages(std::size_t bytes, std::size_t page) {
+  return (bytes / page + 1) * page;
+}
 
 std::vector<cl::Device> job_devices() {
   std::vector<cl::Platform> platforms;
@@ -49,32 +57,35 @@ Job::State::State(Description job, cl::Context on, std::span<Element> from, std:
 }
 
 Job::State::State(Description job) : State(std::move(job), cl::Context(job_devices()), {}, {}) {
-  const auto allocate_with_padding = [this](std::size_t count) {
-    // On a real device, there is room only to transfer a whole slot for a short last chunk. If the
-    // exercise splits the job itself, no slot is larger than the memory limit.
-    const std::size_t slot =
+  // A common mistake is to transfer a whole slot for a short last chunk. With padding after the
+  // data, that does not crash, and the judge can explain it.
+  const auto allocate_with_padding = [this](std::size_t count, const char* name) {
+    // If the exercise splits the job itself, no slot is larger than the memory limit.
+    const std::size_t spare =
         description.chunks.size() > 1 ? description.slot_bytes() : description.memory_limit;
-    const std::size_t spare = on_simulated_gpu() ? padding_after(count * sizeof(Element)) : slot;
-    return allocate(count + spare / sizeof(Element), description.pinned).first(count);
+    const std::size_t padded = in_whole_pages(count * sizeof(Element) + spare, largest_page);
+    const std::size_t guard = on_simulated_gpu() ? guard_bytes : 0;
+    const std::span<Element> memory =
+        allocate((padded + guard) / sizeof(Element), description.pinned);
+    if (guard > 0) protect_after(name, std::as_writable_bytes(memory).last(guard));
+    return memory.first(count);
   };
-  input = allocate_with_padding(description.input_count);
-  output = allocate_with_padding(description.output_count);
+  input = allocate_with_padding(description.input_count, "input");
+  output = allocate_with_padding(description.output_count, "output");
 }
 
 std::span<Element> Job::State::allocate(std::size_t count, bool pinned) {
   // Whole pages, so that the runtime can watch all of a transfer that begins or ends with the data.
-  const auto in_whole = [count](std::size_t page) {
-    return (count * sizeof(Element) / page + 1) * page;
-  };
+  const std::size_t used = count * sizeof(Element);
   if (!pinned) {
-    constexpr std::size_t largest_page = 64 << 10;
-    void* memory = operator new (in_whole(largest_page), std::align_val_t{largest_page});
+    void* memory = operator new (in_whole_pages(used, largest_page),
+                                 std::align_val_t{largest_page});
     return {static_cast<Element*>(memory), count};
   }
 
   // A buffer's size counts in the simulated times, so it must not follow the machine's page size.
   constexpr std::size_t page = page_elements * sizeof(Element);
-  const std::size_t bytes = in_whole(page);
+  const std::size_t bytes = in_whole_pages(used, page);
   std::size_t space = bytes + page;
   void* memory = map({context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, space});
   return {static_cast<Element*>(std::align(page, bytes, memory, space)), count};

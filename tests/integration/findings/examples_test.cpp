@@ -145,6 +145,14 @@ TEST(SubBufferOverrun, IsOnlyAWarningIfACastOfConstCouldExplainIt) {
   }
 }
 
+TEST(SubBufferOverrun, ThroughAConstNeighbourIsAnErrorOfTheFirstSubBuffer) {
+  for (const char* example : {"sub_buffer_runs_just_through", "sub_buffer_runs_far_through"}) {
+    const Finding finding = find_faults(record_examples("sim", {example})).at(0);
+    EXPECT_EQ(finding.severity, Severity::error) << example;
+    EXPECT_THAT(finding.message, ::testing::HasSubstr("bytes 0 to 1023")) << example;
+  }
+}
+
 TEST(Exit, FromASignalHandlerDuringACallDoesNotHang) {
   EXPECT_FALSE(record_examples("sim", {"handler_exits"}).commands.empty());
   EXPECT_FALSE(record_examples("sim", {"handler_exits_with_a_static_queue"}).commands.empty());

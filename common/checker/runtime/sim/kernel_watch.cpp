@@ -46,14 +46,15 @@ std::vector<BufferUse> watch_kernel(Recorder& recorder, trace::CommandId id,
     recorder.incident(
         {.kind = kind, .command = id, .code = static_cast<std::int32_t>(buffer), .bytes = bytes});
   };
-  const auto [left, certain] = sub_buffers.take_overrun();
-  if (certain) report(sub_buffer_overrun, left->buffer, left->range);
+  const auto [argument, certain] = sub_buffers.take_overrun();
+  if (certain) report(sub_buffer_overrun, argument->buffer, argument->range);
   for (const auto& [buffer, pages] : buffers) {
     const auto offset = pages ? pages->take_overrun() : std::nullopt;
     if (offset) report(kernel_overrun, buffer, {*offset, *offset});
   }
   // Only a launch's first overrun is reported, so this must not hide a certain one.
-  if (left != nullptr && !certain) report(const_neighbour_changed, left->buffer, left->range);
+  if (argument != nullptr && !certain)
+    report(const_neighbour_changed, argument->buffer, argument->range);
   return std::move(uses);
 }
 

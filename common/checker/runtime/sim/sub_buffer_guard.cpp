@@ -1,7 +1,7 @@
 #include "runtime/sim/sub_buffer_guard.hpp"
 
+#include <algorithm>
 #include <atomic>
-#include <utility>
 
 #include "runtime/sim/pages.hpp"
 
@@ -11,22 +11,14 @@ namespace {
 // Protecting all of a large parent would make each small launch slow.
 constexpr std::uint64_t least_margin = 2 << 20;
 
-bool is_any(const BufferArgument& /*argument*/) { return true; }
-bool is_declared_writable(const BufferArgument& argument) { return !argument.read_only; }
-// A kernel may cast `const` away, so only the flag rules out a write.
-bool may_be_written(const BufferArgument& argument) {
-  return argument.kernel_access != CL_MEM_READ_ONLY;
-}
-
 // The argument's bytes, and up to `reach` more on each side that are closer to it than to another
-// argument that is `in_the_way`.
+// argument. With `only_writable`, arguments that the kernel may only read are not in the way.
 trace::ByteRange with_margins(const BufferArgument& argument, std::uint64_t reach,
-                              std::span<const BufferArgument> arguments,
-                              bool (*in_the_way)(const BufferArgument&)) {
+                              std::span<const BufferArgument> arguments, bool only_writable) {
   const trace::ByteRange own = argument.range;
   trace::ByteRange wide{own.begin - std::min(own.begin, reach), own.end + reach};
   for (const BufferArgument& other : arguments) {
-    if (other.buffer != argument.buffer || !in_the_way(other)) continue;
+    if (other.buffer != argument.buffer || (only_writable && other.read_only)) continue;
     if (other.range.end > own.end) wide.end = std::min(wide.end, (own.end + other.range.begin) / 2);
     if (other.range.begin < own.begin)
       wide.begin = std::max(wide.begin, (other.range.end + own.begin) / 2);
@@ -37,17 +29,16 @@ trace::ByteRange with_margins(const BufferArgument& argument, std::uint64_t reac
 }  // namespace
 
 SubBufferGuard::SubBufferGuard(const KernelBuffers& buffers,
-                               std::span<const BufferArgument> arguments) {
+                               std::span<const BufferArgument> arguments)
+    : arguments_(arguments) {
   for (const BufferArgument& argument : arguments) {
     const auto& pages = buffers.at(argument.buffer);
     if (!pages || argument.range.size() >= pages->bytes().size()) continue;
     const trace::ByteRange parent = pages->bytes();
     const trace::ByteRange guarded =
-        with_margins(argument, least_margin + argument.range.size(), arguments, is_any);
-    const std::uint64_t reach = argument.read_only ? 0 : page_ceiling(1);
+        with_margins(argument, least_margin + argument.range.size(), arguments, false);
     const trace::ByteRange compared =
-        with_margins(argument, reach, arguments, is_declared_writable);
-    const trace::ByteRange forbidden = with_margins(argument, reach, arguments, may_be_written);
+        with_margins(argument, argument.read_only ? 0 : page_ceiling(1), arguments, true);
     const trace::ByteRange after{parent.begin + argument.range.end, parent.end};
     const trace::ByteRange before{parent.begin, parent.begin + argument.range.begin};
     for (const trace::ByteRange side : {after, before}) {
@@ -56,9 +47,9 @@ SubBufferGuard::SubBufferGuard(const KernelBuffers& buffers,
       };
       const trace::ByteRange near = on_side(compared);
       margins_.push_back({&argument,
+                          parent.begin,
                           whole_pages(on_side(guarded)),
                           near,
-                          on_side(forbidden),
                           {pointer_to(near.begin), near.size()}});
     }
   }
@@ -74,19 +65,26 @@ bool SubBufferGuard::caught(std::uint64_t address) {
   return false;
 }
 
+// A kernel may cast `const` away, so only CL_MEM_READ_ONLY rules out a write to an argument.
+bool SubBufferGuard::may_write(const Margin& margin, std::uint64_t address) const {
+  const std::uint64_t offset = address - margin.parent;
+  return std::ranges::any_of(arguments_, [&](const BufferArgument& other) {
+    return other.buffer == margin.argument->buffer && other.kernel_access != CL_MEM_READ_ONLY &&
+           other.range.begin <= offset && offset < other.range.end;
+  });
+}
+
 SubBufferGuard::Overrun SubBufferGuard::take_overrun() {
   for (const Margin& margin : margins_) unprotect_whole_pages(margin.guarded);
-  // A long overrun reaches the margin of the next sub-buffer too, so the first one is named.
-  const auto rank = [](const Overrun& overrun) {
-    return std::pair(!overrun.certain, overrun.argument->range.begin);
-  };
   Overrun first;
   for (const Margin& margin : margins_) {
     const trace::ByteRange changed = changed_bytes(margin.compared, margin.copy.data());
     if (!margin.touched && changed.empty()) continue;
-    const Overrun found{margin.argument,
-                        margin.touched || !changed.common(margin.forbidden).empty()};
-    if (first.argument == nullptr || rank(found) < rank(first)) first = found;
+    first.certain |=
+        margin.touched || !may_write(margin, changed.begin) || !may_write(margin, changed.end - 1);
+    // A long overrun reaches the margin of the next sub-buffer too.
+    if (first.argument == nullptr || margin.argument->range.begin < first.argument->range.begin)
+      first.argument = margin.argument;
   }
   return first;
 }

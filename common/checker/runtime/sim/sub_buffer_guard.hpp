@@ -15,7 +15,7 @@ class SubBufferGuard {
  public:
   struct Overrun {
     const BufferArgument* argument = nullptr;  ///< Null if there was none.
-    bool certain = false;  ///< False if the changed bytes belong to a `const` argument.
+    bool certain = false;  ///< False if a cast of another argument's `const` would explain it too.
   };
 
   SubBufferGuard(const KernelBuffers& buffers, std::span<const BufferArgument> arguments);
@@ -29,13 +29,16 @@ class SubBufferGuard {
   // The parent's memory on one side of a sub-buffer, as addresses.
   struct Margin {
     const BufferArgument* argument = nullptr;
+    std::uint64_t parent = 0;
     trace::ByteRange guarded;
     trace::ByteRange compared;
-    trace::ByteRange forbidden;  // The part of `compared` that no argument lets the kernel write.
     std::string copy;
     bool touched = false;
   };
 
+  [[nodiscard]] bool may_write(const Margin& margin, std::uint64_t address) const;
+
+  std::span<const BufferArgument> arguments_;
   std::vector<Margin> margins_;
 };
 

@@ -72,6 +72,20 @@ void sub_buffer_runs_into_read_only_input(Setup& s) {
               numbers_of(s.in, 0, 256), s.fixed ? 256 : 257);
 }
 
+// The output overruns the whole input, by one number or by several pages.
+void sub_buffer_runs_through_the_input(Setup& s, std::size_t items) {
+  cl::Program program(
+      s.context,
+      "kernel void fill(global int* a, global const int* b) { a[get_global_id(0)] = -7; }");
+  program.build("");
+  const cl::Buffer first = numbers_of(s.in, 0, 256);
+  const cl::Buffer second = numbers_of(s.in, 256, 256);
+  cl::Kernel fill(program, "fill");
+  fill.setArg(0, first);
+  fill.setArg(1, second);
+  s.kernels.enqueueNDRangeKernel(fill, cl::NullRange, items);
+}
+
 // This is valid OpenCL C, but in memory it looks like an overrun of `a`.
 void sub_buffer_const_cast_away(Setup& s) {
   cl::Program program(s.context, R"(
@@ -97,6 +111,10 @@ const Family overruns_family{
     {"sub_buffer_written_before_its_start", "overrun", sub_buffer_written_before_its_start},
     {"sub_buffer_runs_into_the_input", "overrun", sub_buffer_runs_into_the_input},
     {"sub_buffer_runs_into_read_only_input", "overrun", sub_buffer_runs_into_read_only_input},
+    {"sub_buffer_runs_just_through", "-",
+     [](Setup& s) { sub_buffer_runs_through_the_input(s, 513); }},
+    {"sub_buffer_runs_far_through", "-",
+     [](Setup& s) { sub_buffer_runs_through_the_input(s, 3000); }},
     {"sub_buffer_const_cast_away", "-", sub_buffer_const_cast_away},
     {"sub_buffers_swapped", "overrun", sub_buffers_swapped}};
 
