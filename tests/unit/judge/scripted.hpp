@@ -18,8 +18,8 @@ class ScriptedRun : public testing::TraceBuilder {
  public:
   explicit ScriptedRun(Plan plan)
       : plan_(std::move(plan)),
-        input_(host(4 * plan_.job.input_count + 4096)),
-        output_(host(4 * plan_.job.output_count + 4096)) {
+        input_(host(4 * plan_.job.input_count + 4096 + lab::guard_bytes)),
+        output_(host(4 * plan_.job.output_count + 4096 + lab::guard_bytes)) {
     trace.kernels.push_back(plan_.declarations.front().kernel);
     mark(lab::marks::enter);
   }
