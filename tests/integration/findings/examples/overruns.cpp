@@ -48,22 +48,27 @@ void sub_buffer_runs_into_the_input(Setup& s) {
   negate_into(s, numbers_of(s.in, 256, 512), numbers_of(s.in, 0, 256), s.fixed ? 256 : 257);
 }
 
+// Launches the kernel `name` on two adjacent sub-buffers of 256 numbers each.
+void launch_on_neighbours(Setup& s, const char* name, std::size_t items, const char* source) {
+  cl::Program program(s.context, source);
+  program.build("");
+  const cl::Buffer first = numbers_of(s.in, 0, 256);
+  const cl::Buffer second = numbers_of(s.in, 256, 256);
+  cl::Kernel kernel(program, name);
+  kernel.setArg(0, first);
+  kernel.setArg(1, second);
+  s.kernels.enqueueNDRangeKernel(kernel, cl::NullRange, items);
+}
+
 // Neighbours that the kernel may both write are no overrun of each other.
 void sub_buffers_swapped(Setup& s) {
-  cl::Program program(s.context, R"(
+  launch_on_neighbours(s, "swap", s.fixed ? 256 : 257, R"(
     kernel void swap(global int* a, global int* b) {
       const size_t i = get_global_id(0);
       const int old = a[i];
       a[i] = b[i] + 1;
       b[i] = old + 1;
     })");
-  program.build("");
-  const cl::Buffer first = numbers_of(s.in, 0, 256);
-  const cl::Buffer second = numbers_of(s.in, 256, 256);
-  cl::Kernel swap(program, "swap");
-  swap.setArg(0, first);
-  swap.setArg(1, second);
-  s.kernels.enqueueNDRangeKernel(swap, cl::NullRange, s.fixed ? 256 : 257);
 }
 
 void sub_buffer_runs_into_read_only_input(Setup& s) {
@@ -74,33 +79,19 @@ void sub_buffer_runs_into_read_only_input(Setup& s) {
 
 // The output overruns the whole input, by one number or by several pages.
 void sub_buffer_runs_through_the_input(Setup& s, std::size_t items) {
-  cl::Program program(
-      s.context,
+  launch_on_neighbours(
+      s, "fill", items,
       "kernel void fill(global int* a, global const int* b) { a[get_global_id(0)] = -7; }");
-  program.build("");
-  const cl::Buffer first = numbers_of(s.in, 0, 256);
-  const cl::Buffer second = numbers_of(s.in, 256, 256);
-  cl::Kernel fill(program, "fill");
-  fill.setArg(0, first);
-  fill.setArg(1, second);
-  s.kernels.enqueueNDRangeKernel(fill, cl::NullRange, items);
 }
 
 // This is valid OpenCL C, but in memory it looks like an overrun of `a`.
 void sub_buffer_const_cast_away(Setup& s) {
-  cl::Program program(s.context, R"(
+  launch_on_neighbours(s, "mark", 256, R"(
     kernel void mark(global int* a, global const int* b) {
       const size_t i = get_global_id(0);
       a[i] = b[i] + 1;
       ((global int*)b)[i] += 7;
     })");
-  program.build("");
-  const cl::Buffer first = numbers_of(s.in, 0, 256);
-  const cl::Buffer second = numbers_of(s.in, 256, 256);
-  cl::Kernel mark(program, "mark");
-  mark.setArg(0, first);
-  mark.setArg(1, second);
-  s.kernels.enqueueNDRangeKernel(mark, cl::NullRange, 256);
 }
 
 const Family overruns_family{
