@@ -147,7 +147,7 @@ void follow_output(Run& run) {
   // The trace cannot see the host add up partial results, and some of those may be unused.
   if (run.plan.reduction) flow.not_downloaded = flow.not_computed = 0;
   run.useful = flow.useful;
-  run.undone = stray_access(run);
+  run.undone = run.stray_access;
   if (run.undone.empty() && !run.plan.unseen_copies) run.undone = dataflow_fault(run, flow, memory);
   if (run.undone.empty()) run.undone = too_little_work(run, flow);
 }
@@ -179,6 +179,7 @@ void assess_simulated(Run& run) {
   run.figures = analysis::measure(run.trace, run.window);
   run.floor = model::elapsed_lower_bound(all_work(run.plan), run.plan.profile);
   run.useful.assign(run.trace.commands.size(), true);
+  run.stray_access = find_stray_access(run);
   if (run.plan.follow_data) follow_output(run);
   run.useful_figures = measure_useful(run);
 }

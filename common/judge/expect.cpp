@@ -12,7 +12,6 @@
 #include "base/text.hpp"
 #include "judge/criteria.hpp"
 #include "judge/output.hpp"
-#include "judge/stray_access.hpp"
 
 // The functions that check every run see only the runs made so far. If the request stops at the
 // first failure, the tests run first on the main run alone, and on all runs only if that passes.
@@ -97,8 +96,7 @@ void expect_output() {
 void expect_safe() {
   // In a run whose data is followed, expect_output reports this.
   for (const Run* run : runs_on_any_device()) {
-    const std::string stray = run->plan.follow_data ? "" : stray_access(*run);
-    if (!stray.empty()) return fail(*run, stray);
+    if (!run->plan.follow_data && !run->stray_access.empty()) return fail(*run, run->stray_access);
   }
   expect_no_finding(analysis::rules_out_safety);
 }

@@ -14,7 +14,6 @@
 #include "judge/assess.hpp"
 #include "judge/measured.hpp"
 #include "judge/run_folder.hpp"
-#include "judge/stray_access.hpp"
 #include "judge/unmaps.hpp"
 #include "lab/monitor/monitor.hpp"
 
@@ -144,7 +143,7 @@ void collect(Run& run, const Request& request, const recording::Device& device,
   if (!run.plan.timed && !quoted && device.profile) {
     Run unresolved = run;
     assess(unresolved);
-    if (unresolved.undone.empty() && stray_access(unresolved).empty() &&
+    if (unresolved.undone.empty() && unresolved.stray_access.empty() &&
         analysis::find_faults(unresolved.trace).empty() &&
         (!run.plan.program || unmap_fault(unresolved).empty())) {
       run = std::move(unresolved);

@@ -8,7 +8,6 @@
 
 #include "base/text.hpp"
 #include "judge/scramble.hpp"
-#include "judge/stray_access.hpp"
 
 namespace overlap::judge {
 namespace {
@@ -64,7 +63,7 @@ trace::CommandId kernel_with_needless_offset(const Run& run) {
 std::string likely_cause(const Run& run, const Elements& expected, std::size_t first) {
   const lab::Description& job = run.plan.job;
   const lab::Element value = run.output[first];
-  if (std::string stray = stray_access(run); !stray.empty()) return stray;
+  if (!run.stray_access.empty()) return run.stray_access;
   if (analysis::has_error(run.findings)) {
     const trace::CommandId kernel = kernel_with_needless_offset(run);
     if (kernel == trace::none) return "The error that follows is the likely cause.";

@@ -36,6 +36,8 @@ struct Run {
 
   /// Why the device did not do the whole job within the timed part. Empty if it did.
   std::string undone;
+  /// Explains an access past the end of the input or output. Empty if none was found.
+  std::string stray_access;
   std::optional<Measurement> measurement;  ///< Set on a real device.
 
   /// The timed part's commands of a kind, in the order enqueued.

@@ -69,9 +69,7 @@ JobMemory memory_of(const Run& run) {
           range(run.report.output_address, run.plan.job.output_count)};
 }
 
-std::string stray_access(const Run& run) {
-  // A whole program, and an exercise that did not return, report no addresses.
-  if (!run.trace.simulated() || run.report.input_address == 0) return {};
+std::string find_stray_access(const Run& run) {
   const JobMemory memory = memory_of(run);
   const std::string in_input = stray_access_to(run, memory.input, "input");
   return in_input.empty() ? stray_access_to(run, memory.output, "output") : in_input;

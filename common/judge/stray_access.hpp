@@ -11,7 +11,7 @@ namespace overlap::judge {
 JobMemory memory_of(const Run& run);
 
 /// Explains a transfer, or declared work such as lab::copy, that goes past the end of the input or
-/// output. Empty if there is none, or if the run was on a real device.
-std::string stray_access(const Run& run);
+/// output, in an exercise that returned on a simulated GPU. Empty if there is none.
+std::string find_stray_access(const Run& run);
 
 }  // namespace overlap::judge
