@@ -82,7 +82,7 @@ std::vector<Chunk> Job::split(std::size_t count) const {
 
 std::span<Element> Job::pinned(std::size_t count) {
   mark(marks::pinned);
-  return state_->allocate(count, true);
+  return state_->allocate_staging(count);
 }
 
 void Job::host_step() {

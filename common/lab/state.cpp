@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "lab/crash_report.hpp"
+#include "lab/huge_pages.hpp"
 #include "lab/mark.hpp"
 
 namespace lab {
@@ -17,6 +18,14 @@ constexpr std::size_t largest_page = 64 << 10;
 /// The size of the fewest whole pages that hold more than `bytes`.
 constexpr std::size_t in_whole_pages(std::size_t bytes, std::size_t page) {
   return (bytes / page + 1) * page;
+}
+
+// A buffer's size counts in the simulated times, so it must not follow the machine's page size.
+constexpr std::size_t pinned_page = page_elements * sizeof(Element);
+
+/// The size of a pinned buffer that has room for `count` elements in whole, aligned pages.
+constexpr std::size_t pinned_bytes(std::size_t count) {
+  return in_whole_pages(count * sizeof(Element), pinned_page) + pinned_page;
 }
 
 std::vector<cl::Device> job_devices() {
@@ -43,6 +52,11 @@ std::string build_failure_text(std::string log) {
 }
 
 }  // namespace
+
+bool is_real_nvidia_gpu(const cl::Device& device) {
+  constexpr cl_uint nvidia = 0x10DE;
+  return !on_simulated_gpu() && device.getInfo<CL_DEVICE_VENDOR_ID>() == nvidia;
+}
 
 Job::State::State(Description job, cl::Context on, std::span<Element> from, std::span<Element> to)
     : description(std::move(job)),
@@ -76,33 +90,38 @@ Job::State::State(Description job) : State(std::move(job), cl::Context(job_devic
 
 std::span<Element> Job::State::allocate(std::size_t count, bool pinned) {
   // Whole pages, so that the runtime can watch all of a transfer that begins or ends with the data.
-  const std::size_t used = count * sizeof(Element);
   if (!pinned) {
-    void* memory = operator new (in_whole_pages(used, largest_page),
+    void* memory = operator new (in_whole_pages(count * sizeof(Element), largest_page),
                                  std::align_val_t{largest_page});
     return {static_cast<Element*>(memory), count};
   }
-
-  // A buffer's size counts in the simulated times, so it must not follow the machine's page size.
-  constexpr std::size_t page = page_elements * sizeof(Element);
-  const std::size_t bytes = in_whole_pages(used, page);
-  std::size_t space = bytes + page;
+  std::size_t space = pinned_bytes(count);
   void* memory = map({context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, space});
-  return {static_cast<Element*>(std::align(page, bytes, memory, space)), count};
+  std::align(pinned_page, space - pinned_page, memory, space);
+  return {static_cast<Element*>(memory), count};
 }
 
-void* Job::State::map(const cl::Buffer& buffer) {
+std::span<Element> Job::State::allocate_staging(std::size_t count) {
+  // Other drivers may copy the memory of CL_MEM_USE_HOST_PTR instead of pinning it.
+  if (!is_real_nvidia_gpu(device)) return allocate(count, true);
+  const std::size_t bytes = pinned_bytes(count);
+  const std::shared_ptr<void> pages = allocate_huge_pages(bytes);
+  void* memory = map({context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes, pages.get()}, pages);
+  return {static_cast<Element*>(memory), count};
+}
+
+void* Job::State::map(const cl::Buffer& buffer, std::shared_ptr<void> backing) {
   void* memory = mapping_queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0,
                                                 buffer.getInfo<CL_MEM_SIZE>());
   const std::lock_guard lock(mutex);
-  mapped.emplace_back(buffer, memory);
+  mapped.push_back({std::move(backing), buffer, memory});
   return memory;
 }
 
 void Job::State::unpin_all_but(std::size_t kept) {
   const std::lock_guard lock(mutex);
   for (; mapped.size() > kept; mapped.pop_back()) {
-    mapping_queue.enqueueUnmapMemObject(mapped.back().first, mapped.back().second);
+    mapping_queue.enqueueUnmapMemObject(mapped.back().buffer, mapped.back().pointer);
     mapping_queue.finish();
   }
 }

@@ -49,8 +49,8 @@ class Streams {
       check(cudaMalloc(&slot.in, job.slot_bytes));
       check(cudaMalloc(&slot.out, job.slot_bytes));
     }
-    if (job.pass == CudaPass::staged) {
-      check(cudaMallocHost(&pinned_, job.streams * job.slot_bytes));
+    if (job.ring != nullptr) {
+      check(cudaHostRegister(job.ring, job.streams * job.slot_bytes, cudaHostRegisterDefault));
     }
     if (job.pass != CudaPass::kernel_alone) return;
     check(cudaMemcpy(slots_[0].in, job.input, job.slot_bytes, cudaMemcpyHostToDevice));
@@ -63,7 +63,7 @@ class Streams {
       cudaFree(slot.out);
       if (slot.stream != nullptr) cudaStreamDestroy(slot.stream);
     }
-    cudaFreeHost(pinned_);
+    if (job_.ring != nullptr) cudaHostUnregister(job_.ring);
   }
 
   [[nodiscard]] cudaError_t error() const { return error_; }
@@ -104,7 +104,7 @@ class Streams {
     const size_t lag = slots_.size() - 1;
     const auto slot = [&](size_t i) -> const Slot& { return slots_[i % slots_.size()]; };
     const auto pinned = [&](size_t i) {
-      return pinned_ + i % slots_.size() * (job_.slot_bytes / sizeof(uint));
+      return job_.ring + i % slots_.size() * (job_.slot_bytes / sizeof(uint));
     };
     const auto chunk = [&](size_t i) {
       return i < job_.chunk_count ? job_.chunks[i] : CudaChunk{};
@@ -150,7 +150,6 @@ class Streams {
 
   const CudaJob& job_;
   std::vector<Slot> slots_;
-  uint* pinned_ = nullptr;  // One allocation for all the slots, as in lesson 31.
   cudaError_t error_ = cudaSuccess;
 };
 

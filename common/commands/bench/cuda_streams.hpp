@@ -42,6 +42,7 @@ struct CudaJob {
   std::uint32_t width;  ///< 0 for scramble.
   std::size_t streams;
   CudaPass pass;
+  std::uint32_t* ring;  ///< For a staged pass, a slot for each stream. It is not yet pinned.
   /// Calls Job::timed on `job`.
   void (*timed)(void* job, CudaClosure pass);
   void* job;

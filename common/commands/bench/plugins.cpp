@@ -14,6 +14,7 @@
 #include "course/compiler.hpp"
 #include "course/workspace.hpp"
 #include "lab/copy.hpp"
+#include "lab/huge_pages.hpp"
 #include "recording/recording.hpp"
 
 namespace overlap::bench {
@@ -91,8 +92,7 @@ Exercise open_exercise(const std::string& lesson, bool solution) {
 }
 
 std::optional<Cuda> Cuda::open(const cl::Device& device) {
-  constexpr cl_uint nvidia = 0x10DE;
-  if (simulated() || device.getInfo<CL_DEVICE_VENDOR_ID>() != nvidia) return std::nullopt;
+  if (!lab::is_real_nvidia_gpu(device)) return std::nullopt;
   show_progress("Compiling the CUDA version", 0, 1);
   try {
     void* library = compile_cuda();
@@ -128,6 +128,9 @@ Exercise Cuda::on_streams(std::size_t streams, CudaPass pass) const {
       lab::copy({from, count}, {to, count}, for_upload ? lab::NextUse::upload : lab::NextUse::later,
                 meanwhile);
     };
+    // The same kind of memory as Job::pinned gives to the lessons.
+    const std::shared_ptr<void> ring =
+        pass == CudaPass::staged ? lab::allocate_huge_pages(streams * job.slot_bytes()) : nullptr;
     const CudaJob order{.input = job.input().data(),
                         .output = job.output().data(),
                         .count = job.input().size(),
@@ -138,6 +141,7 @@ Exercise Cuda::on_streams(std::size_t streams, CudaPass pass) const {
                         .width = static_cast<std::uint32_t>(image_width(job)),
                         .streams = streams,
                         .pass = pass,
+                        .ring = static_cast<lab::Element*>(ring.get()),
                         .timed = timed,
                         .job = &job,
                         .copy = copy};

@@ -111,8 +111,8 @@ void add_cuda_with_same_ring(Variants& variants, Workload& workload, const Exerc
   Variant probe = limited_variant(names::capstone, names::pageable, [&](lab::Job& job) {
     capstone(job);
     ring_bytes = 0;
-    for (const auto& [buffer, pointer] : std::span(state.mapped).subspan(pinned_before)) {
-      ring_bytes += buffer.getInfo<CL_MEM_SIZE>();
+    for (const auto& mapped : std::span(state.mapped).subspan(pinned_before)) {
+      ring_bytes += mapped.buffer.getInfo<CL_MEM_SIZE>();
     }
   });
   run_once(workload, probe);
