@@ -71,8 +71,11 @@ JobMemory memory_of(const Run& run) {
 
 std::string find_stray_access(const Run& run) {
   const JobMemory memory = memory_of(run);
-  const std::string in_input = stray_access_to(run, memory.input, "input");
-  return in_input.empty() ? stray_access_to(run, memory.output, "output") : in_input;
+  std::string message = stray_access_to(run, memory.input, "input");
+  if (message.empty()) message = stray_access_to(run, memory.output, "output");
+  if (!message.empty() || !run.report.wrote_after_output) return message;
+  return "The exercise wrote past the end of the output. Check the size of each loop or copy that "
+         "writes to it. The last chunk may be shorter than the others.";
 }
 
 }  // namespace overlap::judge

@@ -11,7 +11,8 @@ namespace overlap::judge {
 JobMemory memory_of(const Run& run);
 
 /// Explains a transfer, or declared work such as lab::copy, that goes past the end of the input or
-/// output, in an exercise that returned on a simulated GPU. Empty if there is none.
+/// output, or else a plain write past the end of the output. Empty if there is none. The exercise
+/// must have returned, on a simulated GPU.
 std::string find_stray_access(const Run& run);
 
 }  // namespace overlap::judge

@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, kernels, input_count, output_cou
                                    pinned, memory_limit, host_steps, host_step_ns, prepare, consume,
                                    parameters, arrays, passes, probe_source, cpu_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExerciseReport, answers, input_address, output_address,
-                                   shares_host_memory, largest_buffer)
+                                   wrote_after_output, shares_host_memory, largest_buffer)
 
 std::vector<Chunk> split(std::size_t elements, std::size_t count, std::uint32_t rounds) {
   if (count == 0 && elements > 0) throw std::invalid_argument("a chunk cannot have 0 elements");

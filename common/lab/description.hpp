@@ -78,6 +78,7 @@ struct ExerciseReport {
   std::map<std::string, std::vector<double>> answers;
   std::uint64_t input_address = 0;
   std::uint64_t output_address = 0;
+  bool wrote_after_output = false;  ///< Whether the start of the output's padding has changed.
   bool shares_host_memory = false;
   std::uint64_t largest_buffer = 0;
 };

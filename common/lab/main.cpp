@@ -36,6 +36,10 @@ void write_output(std::span<const Element> output) {
                       {reinterpret_cast<const char*>(output.data()), output.size_bytes()});
 }
 
+// The first element of the output's padding. A copy that is too long overwrites it.
+Element& after_output(const Job::State& state) { return state.output.data()[state.output.size()]; }
+constexpr Element untouched_padding = 0x5EA1ED01;
+
 void run_pass(Job::State& state) {
   state.host_steps_done = 0;
   Job job(state);
@@ -62,6 +66,7 @@ ExerciseReport report_of(Job::State& state) {
   return {.answers = state.answers,
           .input_address = reinterpret_cast<std::uintptr_t>(state.input.data()),
           .output_address = reinterpret_cast<std::uintptr_t>(state.output.data()),
+          .wrote_after_output = after_output(state) != untouched_padding,
           .shares_host_memory = device.getInfo<CL_DEVICE_TYPE>() == CL_DEVICE_TYPE_CPU ||
                                 device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_TRUE,
           .largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()};
@@ -82,6 +87,7 @@ int main() {
 
   // Never destroyed: commands and callbacks of a faulty exercise may outlive main.
   static Job::State& state = *new Job::State(std::move(description));
+  after_output(state) = untouched_padding;
   if (state.description.passes == 0) {
     Probe(state).measure_device();
   } else {
