@@ -136,6 +136,7 @@ TEST(SubBufferOverrun, IsOnlyAWarningIfACastOfConstCouldExplainIt) {
        {std::pair{"sub_buffer_const_cast_away", Severity::warning},
         {"sub_buffer_runs_into_the_input", Severity::warning},
         {"sub_buffer_runs_into_read_only_input", Severity::error},
+        {"sub_buffer_runs_into_constant_input", Severity::error},
         {"sub_buffer_size_rounded_up", Severity::error},
         {"sub_buffer_written_before_its_start", Severity::error},
         {"sub_buffers_swapped", Severity::error}}) {
@@ -151,6 +152,13 @@ TEST(SubBufferOverrun, ThroughAConstNeighbourIsAnErrorOfTheFirstSubBuffer) {
     EXPECT_EQ(finding.severity, Severity::error) << example;
     EXPECT_THAT(finding.message, ::testing::HasSubstr("bytes 0 to 1023")) << example;
   }
+}
+
+TEST(SubBufferOverrun, IsNotBlamedOnACastOfConstElsewhere) {
+  const Finding finding =
+      find_faults(record_examples("sim", {"sub_buffer_overrun_beside_a_cast"})).at(0);
+  EXPECT_EQ(finding.severity, Severity::error);
+  EXPECT_THAT(finding.message, ::testing::HasSubstr("bytes 32768 to 33791"));
 }
 
 TEST(Exit, FromASignalHandlerDuringACallDoesNotHang) {

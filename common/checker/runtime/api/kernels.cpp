@@ -11,12 +11,16 @@ using namespace overlap::runtime;
 
 namespace {
 
+bool is_in_constant_memory(cl_kernel kernel, cl_uint index) {
+  return query_value<cl_uint>(real().clGetKernelArgInfo, kernel, index,
+                              CL_KERNEL_ARG_ADDRESS_QUALIFIER) == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+}
+
 bool is_constant_argument(cl_kernel kernel, cl_uint index) {
   const auto info = real().clGetKernelArgInfo;
   return (query_value<cl_bitfield>(info, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER) &
           CL_KERNEL_ARG_TYPE_CONST) != 0 ||
-         query_value<cl_uint>(info, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER) ==
-             CL_KERNEL_ARG_ADDRESS_CONSTANT ||
+         is_in_constant_memory(kernel, index) ||
          query_value<cl_uint>(info, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER) ==
              CL_KERNEL_ARG_ACCESS_READ_ONLY;
 }
@@ -58,6 +62,7 @@ void add_kernels(cl_program program, std::span<const cl_kernel> kernels) {
     entry.objects.resize(entry.arguments.size());
     for (cl_uint i = 0; i < entry.arguments.size(); ++i) {
       entry.constant.push_back(is_constant_argument(handle, i));
+      entry.constant_memory.push_back(is_in_constant_memory(handle, i));
       entry.counters.push_back(is_counter_argument(handle, i));
     }
     const auto declared =
@@ -149,7 +154,8 @@ cl_int launch_kernel(const char* function, cl_command_queue queue, cl_kernel ker
     if (argument.buffer == trace::none) continue;
     call.request.arguments.push_back({argument.buffer, entry.counters[i],
                                       call.state.memory.find(entry.objects[i])->kernel_access,
-                                      argument.range, argument.read_only});
+                                      argument.range, argument.read_only,
+                                      entry.constant_memory[i]});
   }
   for (const auto& [index, pointer] : entry.svm) call.svm.push_back(pointer);
   const auto overwrite = entry.setters.launch(this_thread());

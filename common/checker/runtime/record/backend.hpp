@@ -24,6 +24,7 @@ struct BufferArgument {
   cl_mem_flags kernel_access = 0;  ///< As in Memory.
   trace::ByteRange range;          ///< The bytes of the buffer that it gives the kernel.
   bool read_only = false;          ///< By its flags or by the parameter's type.
+  bool constant_memory = false;    ///< The parameter is in the `constant` address space.
 };
 
 /// An enqueue call on its way to a backend.

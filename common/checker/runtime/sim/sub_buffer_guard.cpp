@@ -65,28 +65,34 @@ bool SubBufferGuard::caught(std::uint64_t address) {
   return false;
 }
 
-// A kernel may cast `const` away, so only CL_MEM_READ_ONLY rules out a write to an argument.
+// A kernel may cast `const` away, so only CL_MEM_READ_ONLY or `constant` rules out a write.
 bool SubBufferGuard::may_write(const Margin& margin, std::uint64_t address) const {
   const std::uint64_t offset = address - margin.parent;
   return std::ranges::any_of(arguments_, [&](const BufferArgument& other) {
     return other.buffer == margin.argument->buffer && other.kernel_access != CL_MEM_READ_ONLY &&
-           other.range.begin <= offset && offset < other.range.end;
+           !other.constant_memory && other.range.begin <= offset && offset < other.range.end;
   });
 }
 
 SubBufferGuard::Overrun SubBufferGuard::take_overrun() {
   for (const Margin& margin : margins_) unprotect_whole_pages(margin.guarded);
-  Overrun first;
+  Overrun result;
+  std::pair<bool, std::uint64_t> best_rank;
   for (const Margin& margin : margins_) {
     const trace::ByteRange changed = changed_bytes(margin.compared, margin.copy.data());
     if (!margin.touched && changed.empty()) continue;
-    first.certain |=
+    const bool certain =
         margin.touched || !may_write(margin, changed.begin) || !may_write(margin, changed.end - 1);
-    // A long overrun reaches the margin of the next sub-buffer too.
-    if (first.argument == nullptr || margin.argument->range.begin < first.argument->range.begin)
-      first.argument = margin.argument;
+    result.certain |= certain;
+    // A long overrun fills its own margin, and reaches that of the next sub-buffer too. So blame
+    // the first sub-buffer whose overrun is certain or long, and any other only if there is none.
+    const bool doubtful = !certain && changed.end < margin.compared.end;
+    const std::pair rank{doubtful, margin.argument->range.begin};
+    if (result.argument != nullptr && best_rank <= rank) continue;
+    result.argument = margin.argument;
+    best_rank = rank;
   }
-  return first;
+  return result;
 }
 
 }  // namespace overlap::runtime

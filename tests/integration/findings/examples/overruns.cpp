@@ -48,8 +48,10 @@ void sub_buffer_runs_into_the_input(Setup& s) {
   negate_into(s, numbers_of(s.in, 256, 512), numbers_of(s.in, 0, 256), s.fixed ? 256 : 257);
 }
 
-// Launches the kernel `name` on two adjacent sub-buffers of 256 numbers each.
-void launch_on_neighbours(Setup& s, const char* name, std::size_t items, const char* source) {
+// Launches the kernel `name` on two adjacent sub-buffers of 256 numbers each, and on `third` if it
+// is given.
+void launch_on_neighbours(Setup& s, const char* name, std::size_t items, const char* source,
+                          const cl::Buffer& third = {}) {
   cl::Program program(s.context, source);
   program.build("");
   const cl::Buffer first = numbers_of(s.in, 0, 256);
@@ -57,6 +59,7 @@ void launch_on_neighbours(Setup& s, const char* name, std::size_t items, const c
   cl::Kernel kernel(program, name);
   kernel.setArg(0, first);
   kernel.setArg(1, second);
+  if (third() != nullptr) kernel.setArg(2, third);
   s.kernels.enqueueNDRangeKernel(kernel, cl::NullRange, items);
 }
 
@@ -94,6 +97,24 @@ void sub_buffer_const_cast_away(Setup& s) {
     })");
 }
 
+// No cast can write to `constant` memory.
+void sub_buffer_runs_into_constant_input(Setup& s) {
+  launch_on_neighbours(s, "add", s.fixed ? 256 : 257, R"(
+    kernel void add(global int* a, constant int* b) { a[get_global_id(0)] = b[0] + 5; })");
+}
+
+// Only `c` is overrun.
+void sub_buffer_overrun_beside_a_cast(Setup& s) {
+  launch_on_neighbours(s, "mark", 256, R"(
+    kernel void mark(global int* a, global const int* b, global int* c) {
+      const size_t i = get_global_id(0);
+      a[i] = -2;
+      ((global int*)b)[i] = -3;
+      c[i + 1] = -4;
+    })",
+                       numbers_of(s.in, 8192, 256));
+}
+
 const Family overruns_family{
     {"one_item_too_many", "overrun", one_item_too_many, an_item_for_each_number},
     {"sub_buffer_size_rounded_up", "overrun", sub_buffer_size_rounded_up},
@@ -107,6 +128,8 @@ const Family overruns_family{
     {"sub_buffer_runs_far_through", "-",
      [](Setup& s) { sub_buffer_runs_through_the_input(s, 3000); }},
     {"sub_buffer_const_cast_away", "-", sub_buffer_const_cast_away},
+    {"sub_buffer_runs_into_constant_input", "overrun", sub_buffer_runs_into_constant_input},
+    {"sub_buffer_overrun_beside_a_cast", "-", sub_buffer_overrun_beside_a_cast},
     {"sub_buffers_swapped", "overrun", sub_buffers_swapped}};
 
 }  // namespace
