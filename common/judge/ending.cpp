@@ -42,10 +42,7 @@ BadEnding crashed(const ExitDetails& details, int signal) {
   if (signal == SIGSEGV && !details.crash_report) {
     message += " It may have overflowed its stack, with a large local array or endless recursion.";
   } else if (signal == SIGSEGV && !text_of(*details.crash_report).empty()) {
-    message += fmt::format(
-        " It went past the end of the job's {}. Check the pointer: count its offset in elements, "
-        "not bytes. Check the size too: the last chunk, or the whole job, may be small.",
-        text_of(*details.crash_report));
+    message += ' ' + text_of(*details.crash_report);
   } else if (signal == SIGSEGV || signal == SIGBUS) {
     message += details.line.empty()
                    ? " The crash was outside your own code, so check what you passed to OpenCL. "

@@ -9,6 +9,24 @@
 namespace overlap::judge {
 namespace {
 
+/// A kernel's accesses to CL_MEM_USE_HOST_PTR buffers, as accesses to their host memory. A map of
+/// such a buffer does not count, because a size that is rounded up for alignment does no harm.
+std::vector<trace::Access> in_host_memory(const trace::Command& kernel, const trace::Trace& trace) {
+  std::vector<trace::Access> accesses;
+  // An undeclared kernel is assumed to use the whole of each buffer, which proves nothing.
+  if (kernel.launch == trace::none) return accesses;
+  for (trace::Access access : kernel.accesses) {
+    if (access.buffer != trace::host_memory) {
+      const std::uint64_t start = trace.buffers[access.buffer].host_address;
+      if (start == 0) continue;
+      access.region.offset += start;
+      access.buffer = trace::host_memory;
+    }
+    accesses.push_back(access);
+  }
+  return accesses;
+}
+
 /// The host memory that goes furthest past the end of `array` says most about the mistake.
 struct Furthest {
   trace::ByteRange array;
@@ -46,9 +64,13 @@ std::string stray_access_to(const Run& run, trace::ByteRange array, const char* 
   Furthest furthest{array};
   std::string message;
   for (trace::CommandId id = 0; id < run.trace.commands.size(); ++id) {
-    if (!furthest.update(run.trace.commands[id].accesses)) continue;
-    message = fmt::format("There is a transfer past the end of the {}: {} {}", name, run.label(id),
-                          furthest.describe("transfers", "transfer"));
+    const trace::Command& command = run.trace.commands[id];
+    const bool kernel = command.kind == trace::CommandKind::kernel;
+    if (!furthest.update(kernel ? in_host_memory(command, run.trace) : command.accesses)) continue;
+    message = kernel ? fmt::format("A kernel goes past the end of the {}: {} {}", name,
+                                   run.label(id), furthest.describe("uses", "launch"))
+                     : fmt::format("There is a transfer past the end of the {}: {} {}", name,
+                                   run.label(id), furthest.describe("transfers", "transfer"));
   }
   for (const trace::HostWork& work : run.trace.host_work) {
     if (!furthest.update(work.accesses)) continue;

@@ -108,6 +108,10 @@ Clock::duration copy_bytes(std::span<const std::byte> from, std::byte* to, NextU
     std::copy(from.begin(), from.end(), to);
     return calls;
   }
+  // If a range leaves valid memory, this crashes on the caller's thread, whose line can be
+  // reported.
+  *to = from.front();
+  to[from.size() - 1] = from.back();
   // Never destroyed, so that an exercise may copy while the process exits.
   static ThreadPool& pool = *new ThreadPool(processors_near(from.data()));
   const std::size_t size = piece_bytes(from.size());

@@ -30,7 +30,7 @@ std::uintptr_t program_base = 0;
 std::uintptr_t program_end = 0;
 
 struct Guard {
-  const char* array;
+  std::string explanation;
   std::uintptr_t begin;
   std::uintptr_t end;
 };
@@ -71,18 +71,18 @@ void write_crash_report(Cause cause, int code, std::string_view text = {}) {
   close(file);
 }
 
-const char* array_before(const void* guarded) {
+std::string_view explanation_at(const void* guarded) {
   const auto address = reinterpret_cast<std::uintptr_t>(guarded);
   for (const Guard& guard : guards) {
-    if (guard.begin <= address && address < guard.end) return guard.array;
+    if (guard.begin <= address && address < guard.end) return guard.explanation;
   }
-  return "";
+  return {};
 }
 
 void on_fatal_signal(int number, siginfo_t* info, void* /*context*/) {
   // __builtin_trap raises SIGILL on x86-64, and SIGTRAP on arm64.
   write_crash_report(Cause::signal, number == SIGTRAP ? SIGILL : number,
-                     number == SIGSEGV ? array_before(info->si_addr) : "");
+                     number == SIGSEGV ? explanation_at(info->si_addr) : "");
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
@@ -131,7 +131,7 @@ void install_crash_handlers(int cpu_seconds) {
   }
 }
 
-void protect_after(const char* array, std::span<std::byte> guard) {
+void protect(std::span<std::byte> guard, std::string explanation) {
   const auto page = static_cast<std::size_t>(getpagesize());
   void* start = guard.data();
   std::size_t size = guard.size();
@@ -139,7 +139,7 @@ void protect_after(const char* array, std::span<std::byte> guard) {
   size -= size % page;
   mprotect(start, size, PROT_NONE);
   const auto begin = reinterpret_cast<std::uintptr_t>(start);
-  guards.push_back({array, begin, begin + size});
+  guards.push_back({std::move(explanation), begin, begin + size});
 }
 
 void crash_in_arithmetic(const char* meaning) {

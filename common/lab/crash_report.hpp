@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 
 namespace lab {
 
@@ -9,8 +10,8 @@ namespace lab {
 /// calls exit, or uses `cpu_seconds` of processor time (0 means no limit).
 void install_crash_handlers(int cpu_seconds);
 
-/// Protects the whole pages of `guard`. The report of a crash there names the `array` before it.
-void protect_after(const char* array, std::span<std::byte> guard);
+/// Protects the whole pages of `guard`. The report of a crash there has the text `explanation`.
+void protect(std::span<std::byte> guard, std::string explanation);
 
 /// Ends the process with SIGFPE. `meaning` completes the sentence "That signal means ...".
 [[noreturn]] void crash_in_arithmetic(const char* meaning);

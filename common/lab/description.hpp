@@ -26,7 +26,8 @@ inline constexpr const char* crash_report = "crash_report.bin";
 inline constexpr Element unwritten = 0xEEEEEEEE;
 
 /// The input and the output are each followed by a slot's worth of padding. On a simulated GPU,
-/// this many protected bytes come next, so that an access there always crashes, and not by chance.
+/// this many protected bytes come next, and as many come before the data, so that an access there
+/// always crashes, and not by chance.
 inline constexpr std::size_t guard_bytes = 32 << 20;
 
 struct KernelSource {

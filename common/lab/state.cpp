@@ -36,6 +36,18 @@ std::vector<cl::Device> job_devices() {
   return on_simulated_gpu() ? devices : std::vector{devices.at(0)};
 }
 
+/// Protects both ends of the memory that holds the job's array `name`, of `count` elements.
+void protect_ends(std::span<std::byte> memory, const std::string& name, std::size_t count) {
+  protect(memory.first(guard_bytes), "It reached memory before the start of the job's " + name +
+                                         ". Check what you subtract from the pointer or the index: "
+                                         "nothing comes before the first chunk.");
+  protect(memory.last(guard_bytes),
+          "It went past the end of the job's " + name + ", whose length is " +
+              std::to_string(count) +
+              ". Check the size: the last chunk, or the whole job, may be small. Check the pointer "
+              "too: count its offset in elements, not bytes.");
+}
+
 std::string build_failure_text(std::string log) {
   // Shorten a long log, so that the advice after it fits in a CrashReport.
   log = log.substr(0, std::min(log.find_last_not_of(" \n") + 1, sizeof(CrashReport::text) / 2));
@@ -73,16 +85,17 @@ Job::State::State(Description job, cl::Context on, std::span<Element> from, std:
 Job::State::State(Description job) : State(std::move(job), cl::Context(job_devices()), {}, {}) {
   // A common mistake is to transfer a whole slot for a short last chunk. With padding after the
   // data, that does not crash, and the judge can explain it.
-  const auto allocate_with_padding = [this](std::size_t count, const char* name) {
+  const auto allocate_with_padding = [this](std::size_t count, const std::string& name) {
     // If the exercise splits the job itself, no slot is larger than the memory limit.
     const std::size_t spare =
         description.chunks.size() > 1 ? description.slot_bytes() : description.memory_limit;
     const std::size_t padded = in_whole_pages(count * sizeof(Element) + spare, largest_page);
-    const std::size_t guard = on_simulated_gpu() ? guard_bytes : 0;
+    if (!on_simulated_gpu())
+      return allocate(padded / sizeof(Element), description.pinned).first(count);
     const std::span<Element> memory =
-        allocate((padded + guard) / sizeof(Element), description.pinned);
-    if (guard > 0) protect_after(name, std::as_writable_bytes(memory).last(guard));
-    return memory.first(count);
+        allocate((padded + 2 * guard_bytes) / sizeof(Element), description.pinned);
+    protect_ends(std::as_writable_bytes(memory), name, count);
+    return memory.subspan(guard_bytes / sizeof(Element), count);
   };
   input = allocate_with_padding(description.input_count, "input");
   output = allocate_with_padding(description.output_count, "output");

@@ -9,7 +9,9 @@ namespace {
 // Without transfers there is no data flow to follow, so `work_fault` checks the kernels.
 void describe_the_device(judge::Plan& plan, judge::Random& /*random*/) {
   plan.follow_data = !plan.profile.shares_host_memory;
-  if (plan.follow_data) plan.where = "On the GPU with its own memory";
+  if (!plan.follow_data) return;
+  plan.where = "On the GPU with its own memory";
+  if (!plan.timed) plan.where += ", with a job whose last chunk is short";
 }
 
 // Whether a kernel's access is to the job's own input or output.
@@ -98,7 +100,13 @@ bool lacks_a_map(const judge::Run& run) {
 judge::Lesson judge::lesson(Random& /*random*/) {
   return {.elements = 4 * mebibyte,
           .runs = {{.profile = profile("integrated")},
-                   {.name = "discrete", .profile = profile("two_engines")}},
+                   {.name = "discrete", .profile = profile("two_engines")},
+                   // The small jobs run on the first device, so they never reach the pipeline.
+                   {.name = "discrete, ragged",
+                    .profile = profile("two_engines"),
+                    .elements = 22 * lab::page_elements - 301,
+                    .chunks = 11,
+                    .timed = false}},
           .shape = describe_the_device};
 }
 
