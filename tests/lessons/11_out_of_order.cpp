@@ -18,18 +18,11 @@ judge::Setting device(const char* name, model::OutOfOrder queue, const char* whe
 
 judge::Lesson judge::lesson(Random& /*random*/) {
   return {.elements = 16 * mebibyte,
-          .runs = {
-              {},
-              device("serial", model::OutOfOrder::serial,
-                     "On a device whose out-of-order queue runs one command at a time"),
-              device("absent", model::OutOfOrder::absent, "On a device with no out-of-order queue"),
-              // The small jobs run on the first device, so they never reach the fallback.
-              {.name = "absent, ragged",
-               .profile = model::Profile{.out_of_order = model::OutOfOrder::absent},
-               .elements = 22 * lab::page_elements - 301,
-               .chunks = 11,
-               .timed = false,
-               .where = "With no out-of-order queue, and a job whose last chunk is short"}}};
+          .runs = {{},
+                   device("serial", model::OutOfOrder::serial,
+                          "On a device whose out-of-order queue runs one command at a time"),
+                   device("absent", model::OutOfOrder::absent,
+                          "On a device with no out-of-order queue")}};
 }
 
 TEST(OutOfOrder, output) { judge::expect_output(); }

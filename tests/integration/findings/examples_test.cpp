@@ -147,18 +147,22 @@ TEST(SubBufferOverrun, IsOnlyAWarningIfACastOfConstCouldExplainIt) {
 }
 
 TEST(SubBufferOverrun, ThroughAConstNeighbourIsAnErrorOfTheFirstSubBuffer) {
-  for (const char* example : {"sub_buffer_runs_just_through", "sub_buffer_runs_far_through"}) {
+  for (const auto& [example, bytes] : {std::pair{"sub_buffer_runs_just_through", "bytes 0 to 1023"},
+                                       {"sub_buffer_runs_far_through", "bytes 0 to 1023"},
+                                       {"sub_buffer_runs_through_pages", "bytes 0 to 8191"}}) {
     const Finding finding = find_faults(record_examples("sim", {example})).at(0);
     EXPECT_EQ(finding.severity, Severity::error) << example;
-    EXPECT_THAT(finding.message, ::testing::HasSubstr("bytes 0 to 1023")) << example;
+    EXPECT_THAT(finding.message, ::testing::HasSubstr(bytes)) << example;
   }
 }
 
 TEST(SubBufferOverrun, IsNotBlamedOnACastOfConstElsewhere) {
-  const Finding finding =
-      find_faults(record_examples("sim", {"sub_buffer_overrun_beside_a_cast"})).at(0);
-  EXPECT_EQ(finding.severity, Severity::error);
-  EXPECT_THAT(finding.message, ::testing::HasSubstr("bytes 32768 to 33791"));
+  for (const char* example :
+       {"sub_buffer_cast_after", "sub_buffer_cast_before", "sub_buffer_cast_of_pages"}) {
+    const Finding finding = find_faults(record_examples("sim", {example})).at(0);
+    EXPECT_EQ(finding.severity, Severity::error) << example;
+    EXPECT_THAT(finding.message, ::testing::HasSubstr("bytes 32768 to")) << example;
+  }
 }
 
 TEST(Exit, FromASignalHandlerDuringACallDoesNotHang) {

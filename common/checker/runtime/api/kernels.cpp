@@ -16,7 +16,7 @@ bool is_in_constant_memory(cl_kernel kernel, cl_uint index) {
                               CL_KERNEL_ARG_ADDRESS_QUALIFIER) == CL_KERNEL_ARG_ADDRESS_CONSTANT;
 }
 
-bool is_constant_argument(cl_kernel kernel, cl_uint index) {
+bool has_read_only_type(cl_kernel kernel, cl_uint index) {
   const auto info = real().clGetKernelArgInfo;
   return (query_value<cl_bitfield>(info, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER) &
           CL_KERNEL_ARG_TYPE_CONST) != 0 ||
@@ -61,7 +61,7 @@ void add_kernels(cl_program program, std::span<const cl_kernel> kernels) {
     entry.arguments.resize(query_value<cl_uint>(info, handle, CL_KERNEL_NUM_ARGS));
     entry.objects.resize(entry.arguments.size());
     for (cl_uint i = 0; i < entry.arguments.size(); ++i) {
-      entry.constant.push_back(is_constant_argument(handle, i));
+      entry.read_only_type.push_back(has_read_only_type(handle, i));
       entry.constant_memory.push_back(is_in_constant_memory(handle, i));
       entry.counters.push_back(is_counter_argument(handle, i));
     }
@@ -96,7 +96,7 @@ void set_argument(cl_kernel kernel, cl_uint index, std::size_t size, const void*
   if (memory != nullptr) {
     memory->storage->on_device = true;
     argument = {memory->storage->id, memory->range, 0,
-                memory->kernel_access == CL_MEM_READ_ONLY || entry.constant[index],
+                memory->kernel_access == CL_MEM_READ_ONLY || entry.read_only_type[index],
                 memory->sub_buffer()};
   }
   entry.svm.erase(index);

@@ -30,7 +30,7 @@ struct KernelEntry {
   std::string name;
   std::optional<model::KernelDeclaration> declaration;
   std::vector<trace::Argument> arguments;
-  std::vector<bool> constant;         ///< For each argument, whether its type forbids writing.
+  std::vector<bool> read_only_type;   ///< For each argument, whether its type forbids writing.
   std::vector<bool> constant_memory;  ///< For each argument, whether it is declared `constant`.
   std::vector<cl_mem> objects;        ///< For each argument, its memory object or null.
   std::vector<bool> counters;         ///< For each argument, whether it points to int or long.

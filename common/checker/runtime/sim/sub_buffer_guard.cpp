@@ -76,23 +76,22 @@ bool SubBufferGuard::may_write(const Margin& margin, std::uint64_t address) cons
 
 SubBufferGuard::Overrun SubBufferGuard::take_overrun() {
   for (const Margin& margin : margins_) unprotect_whole_pages(margin.guarded);
-  Overrun result;
-  std::pair<bool, std::uint64_t> best_rank;
+  // Of the arguments that were left, the first for which that is certain, and the first for which
+  // it is not. A long overrun reaches the margins of later sub-buffers too.
+  const BufferArgument* certain = nullptr;
+  const BufferArgument* possible = nullptr;
   for (const Margin& margin : margins_) {
     const trace::ByteRange changed = changed_bytes(margin.compared, margin.copy.data());
     if (!margin.touched && changed.empty()) continue;
-    const bool certain =
-        margin.touched || !may_write(margin, changed.begin) || !may_write(margin, changed.end - 1);
-    result.certain |= certain;
-    // A long overrun fills its own margin, and reaches that of the next sub-buffer too. So blame
-    // the first sub-buffer whose overrun is certain or long, and any other only if there is none.
-    const bool doubtful = !certain && changed.end < margin.compared.end;
-    const std::pair rank{doubtful, margin.argument->range.begin};
-    if (result.argument != nullptr && best_rank <= rank) continue;
-    result.argument = margin.argument;
-    best_rank = rank;
+    const bool explained =
+        !margin.touched && may_write(margin, changed.begin) && may_write(margin, changed.end - 1);
+    const BufferArgument*& first = explained ? possible : certain;
+    if (first == nullptr || margin.argument->range.begin < first->range.begin)
+      first = margin.argument;
   }
-  return result;
+  if (certain == nullptr) return {possible, false};
+  // What comes out of a `const` argument probably went into it from its neighbour.
+  return {certain->read_only && possible != nullptr ? possible : certain, true};
 }
 
 }  // namespace overlap::runtime

@@ -48,19 +48,20 @@ void sub_buffer_runs_into_the_input(Setup& s) {
   negate_into(s, numbers_of(s.in, 256, 512), numbers_of(s.in, 0, 256), s.fixed ? 256 : 257);
 }
 
-// Launches the kernel `name` on two adjacent sub-buffers of 256 numbers each, and on `third` if it
-// is given.
-void launch_on_neighbours(Setup& s, const char* name, std::size_t items, const char* source,
-                          const cl::Buffer& third = {}) {
+void launch_source(Setup& s, const char* name, std::size_t items, const char* source,
+                   const std::vector<cl::Buffer>& arguments) {
   cl::Program program(s.context, source);
   program.build("");
-  const cl::Buffer first = numbers_of(s.in, 0, 256);
-  const cl::Buffer second = numbers_of(s.in, 256, 256);
   cl::Kernel kernel(program, name);
-  kernel.setArg(0, first);
-  kernel.setArg(1, second);
-  if (third() != nullptr) kernel.setArg(2, third);
+  for (cl_uint i = 0; i < arguments.size(); ++i) kernel.setArg(i, arguments[i]);
   s.kernels.enqueueNDRangeKernel(kernel, cl::NullRange, items);
+}
+
+// Launches the kernel `name` on two adjacent sub-buffers of `count` numbers each.
+void launch_on_neighbours(Setup& s, const char* name, std::size_t items, const char* source,
+                          std::size_t count = 256) {
+  launch_source(s, name, items, source,
+                {numbers_of(s.in, 0, count), numbers_of(s.in, count, count)});
 }
 
 // Neighbours that the kernel may both write are no overrun of each other.
@@ -81,10 +82,10 @@ void sub_buffer_runs_into_read_only_input(Setup& s) {
 }
 
 // The output overruns the whole input, by one number or by several pages.
-void sub_buffer_runs_through_the_input(Setup& s, std::size_t items) {
+void sub_buffer_runs_through_the_input(Setup& s, std::size_t items, std::size_t count = 256) {
   launch_on_neighbours(
       s, "fill", items,
-      "kernel void fill(global int* a, global const int* b) { a[get_global_id(0)] = -7; }");
+      "kernel void fill(global int* a, global const int* b) { a[get_global_id(0)] = -7; }", count);
 }
 
 // This is valid OpenCL C, but in memory it looks like an overrun of `a`.
@@ -103,16 +104,19 @@ void sub_buffer_runs_into_constant_input(Setup& s) {
     kernel void add(global int* a, constant int* b) { a[get_global_id(0)] = b[0] + 5; })");
 }
 
-// Only `c` is overrun.
+// Only `c` is overrun. The sub-buffers start at these numbers, and hold `count` numbers each.
+template <std::size_t a, std::size_t b, std::size_t count>
 void sub_buffer_overrun_beside_a_cast(Setup& s) {
-  launch_on_neighbours(s, "mark", 256, R"(
+  const char* source = R"(
     kernel void mark(global int* a, global const int* b, global int* c) {
       const size_t i = get_global_id(0);
       a[i] = -2;
       ((global int*)b)[i] = -3;
       c[i + 1] = -4;
-    })",
-                       numbers_of(s.in, 8192, 256));
+    })";
+  launch_source(
+      s, "mark", count, source,
+      {numbers_of(s.in, a, count), numbers_of(s.in, b, count), numbers_of(s.in, 8192, count)});
 }
 
 const Family overruns_family{
@@ -129,7 +133,11 @@ const Family overruns_family{
      [](Setup& s) { sub_buffer_runs_through_the_input(s, 3000); }},
     {"sub_buffer_const_cast_away", "-", sub_buffer_const_cast_away},
     {"sub_buffer_runs_into_constant_input", "overrun", sub_buffer_runs_into_constant_input},
-    {"sub_buffer_overrun_beside_a_cast", "-", sub_buffer_overrun_beside_a_cast},
+    {"sub_buffer_cast_after", "-", sub_buffer_overrun_beside_a_cast<0, 256, 256>},
+    {"sub_buffer_cast_before", "-", sub_buffer_overrun_beside_a_cast<256, 0, 256>},
+    {"sub_buffer_cast_of_pages", "-", sub_buffer_overrun_beside_a_cast<0, 2048, 2048>},
+    {"sub_buffer_runs_through_pages", "-",
+     [](Setup& s) { sub_buffer_runs_through_the_input(s, 6000, 2048); }},
     {"sub_buffers_swapped", "overrun", sub_buffers_swapped}};
 
 }  // namespace
