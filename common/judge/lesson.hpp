@@ -44,6 +44,9 @@ struct Setting {
   bool timed = true;  ///< Whether overlap and the rules are judged on it.
   /// Starts each message about this run: "On a slower device". By default they give its name.
   std::string where;
+  /// Repeats the lesson's small runs with these settings. Set it if an answer may take a different
+  /// branch here than in the main run.
+  bool small_runs_too = false;
 };
 
 /// A lesson's job, and the runs in which it is judged.

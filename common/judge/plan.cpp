@@ -167,8 +167,12 @@ std::vector<Plan> Planner::plans() const {
     own.where = i == 0 ? "At the lesson's own size" : plans[i].where + ", at the lesson's own size";
     plans.push_back(std::move(own));
   }
-  if (lesson_.small_runs && lesson_.has_output) {
-    for (Plan& small : small_plans()) plans.push_back(std::move(small));
+  if (!lesson_.small_runs || !lesson_.has_output) return plans;
+  for (std::size_t i = 0; i < lesson_.runs.size(); ++i) {
+    if (i > 0 && !lesson_.runs[i].small_runs_too) continue;
+    for (Plan& small : small_plans(lesson_.runs[i], i == 0 ? "" : plans[i].where)) {
+      plans.push_back(std::move(small));
+    }
   }
   return plans;
 }
@@ -207,17 +211,18 @@ Plan Planner::requested_plan(const Setting& setting, std::size_t scale) const {
   return result;
 }
 
-std::vector<Plan> Planner::small_plans() const {
-  Setting setting = lesson_.runs.front();
+// `where` describes the setting, and is empty for that of the main run.
+std::vector<Plan> Planner::small_plans(Setting setting, const std::string& where) const {
+  const std::string prefix = where.empty() ? "" : setting.name + ", ";
   setting.timed = false;
   std::vector<Plan> plans;
-  const auto add = [&](const char* name, Size size, std::string where) {
-    setting.name = name;
+  const auto add = [&](const char* name, Size size, const std::string& job) {
+    setting.name = prefix + name;
     plans.push_back(plan(setting, size));
-    plans.back().where = std::move(where);
+    plans.back().where = (where.empty() ? "With " : where + ", with ") + job;
   };
-  add("empty", {0, 1}, "With an empty job");
-  add("one", {1, 1}, "With a job of one element");
+  add("empty", {0, 1}, "an empty job");
+  add("one", {1, 1}, "a job of one element");
 
   // A prime number of chunks is not a multiple of any ring buffer's size. Different rounds catch an
   // exercise that hard-codes them.
@@ -227,7 +232,7 @@ std::vector<Plan> Planner::small_plans() const {
   setting.stages = setting.stages.value_or(lesson_.stages);
   setting.stages->kernel += 0.5;
   add("ragged", {elements, chunks},
-      fmt::format("With a job of {} elements{}", elements,
+      fmt::format("a job of {} elements{}", elements,
                   chunks == 1 ? "" : ", whose last chunk is short"));
   return plans;
 }

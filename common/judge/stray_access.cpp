@@ -9,13 +9,19 @@
 namespace overlap::judge {
 namespace {
 
-/// A kernel's accesses to CL_MEM_USE_HOST_PTR buffers, as accesses to their host memory. A map of
-/// such a buffer does not count, because a size that is rounded up for alignment does no harm.
-std::vector<trace::Access> in_host_memory(const trace::Command& kernel, const trace::Trace& trace) {
+/// Whether the device itself makes the command's accesses, and they are known exactly. A map does
+/// not count, because a size that is rounded up for alignment does no harm. Nor does an undeclared
+/// kernel, which is only assumed to use the whole of each buffer.
+bool works_on_the_device(const trace::Command& command) {
+  return command.kind == trace::CommandKind::fill || command.kind == trace::CommandKind::copy ||
+         command.launch != trace::none;
+}
+
+/// The command's accesses, with those to a CL_MEM_USE_HOST_PTR buffer moved to its host memory.
+std::vector<trace::Access> in_host_memory(const trace::Command& command,
+                                          const trace::Trace& trace) {
   std::vector<trace::Access> accesses;
-  // An undeclared kernel is assumed to use the whole of each buffer, which proves nothing.
-  if (kernel.launch == trace::none) return accesses;
-  for (trace::Access access : kernel.accesses) {
+  for (trace::Access access : command.accesses) {
     if (access.buffer != trace::host_memory) {
       const std::uint64_t start = trace.buffers[access.buffer].host_address;
       if (start == 0) continue;
@@ -65,12 +71,13 @@ std::string stray_access_to(const Run& run, trace::ByteRange array, const char* 
   std::string message;
   for (trace::CommandId id = 0; id < run.trace.commands.size(); ++id) {
     const trace::Command& command = run.trace.commands[id];
-    const bool kernel = command.kind == trace::CommandKind::kernel;
-    if (!furthest.update(kernel ? in_host_memory(command, run.trace) : command.accesses)) continue;
-    message = kernel ? fmt::format("A kernel goes past the end of the {}: {} {}", name,
-                                   run.label(id), furthest.describe("uses", "launch"))
-                     : fmt::format("There is a transfer past the end of the {}: {} {}", name,
-                                   run.label(id), furthest.describe("transfers", "transfer"));
+    const bool in_place = works_on_the_device(command);
+    if (!furthest.update(in_place ? in_host_memory(command, run.trace) : command.accesses))
+      continue;
+    message = in_place ? fmt::format("The device goes past the end of the {}: {} {}", name,
+                                     run.label(id), furthest.describe("uses", "command"))
+                       : fmt::format("There is a transfer past the end of the {}: {} {}", name,
+                                     run.label(id), furthest.describe("transfers", "transfer"));
   }
   for (const trace::HostWork& work : run.trace.host_work) {
     if (!furthest.update(work.accesses)) continue;

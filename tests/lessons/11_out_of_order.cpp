@@ -11,7 +11,8 @@ judge::Setting device(const char* name, model::OutOfOrder queue, const char* whe
   return {.name = name,
           .profile = model::Profile{.out_of_order = queue},
           .elements = 6 * judge::mebibyte,
-          .where = where};
+          .where = where,
+          .small_runs_too = true};
 }
 
 }  // namespace

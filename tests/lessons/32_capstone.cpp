@@ -19,7 +19,7 @@ void shape_image(judge::Plan& plan, judge::Random& random) {
   const std::size_t height = rows > 8 ? (rows - 2) | 1 : rows;
   job.input_count = job.output_count = width * height;
   job.chunks = lab::split(job.input_count, job.input_count, 0);
-  job.pinned = plan.name == "pinned";
+  job.pinned = plan.name.starts_with("pinned");
   job.parameters["width"] = static_cast<double>(width);
   job.parameters["height"] = static_cast<double>(height);
   job.parameters["pinned"] = job.pinned ? 1 : 0;
@@ -94,7 +94,8 @@ judge::Lesson judge::lesson(Random& random) {
                     .where = "On a device with one FIFO copy engine"},
                    {.name = "pinned",
                     .profile = slow_host,
-                    .where = "With a slow host, and an image that is already pinned"}},
+                    .where = "With a slow host, and an image that is already pinned",
+                    .small_runs_too = true}},
           .shape = shape_image,
           .expected = blurred};
 }

@@ -69,14 +69,16 @@ std::string advice(const judge::Run& run) {
 judge::Lesson judge::lesson(Random& /*random*/) {
   model::Profile device = profile("concurrent_kernels");
   device.kernel_scale = 16;
-  return {.kernels = {"scramble_in_place"},
-          .stages = {.kernel = 64},
-          .elements = 2 * mebibyte,
-          .chunks = 64,
-          .runs = {{.profile = device},
-                   {.name = "tiny", .profile = device, .chunks = 128},
-                   {.name = "large", .profile = device, .elements = 4 * mebibyte, .chunks = 8}},
-          .shape = vary_the_rounds};
+  return {
+      .kernels = {"scramble_in_place"},
+      .stages = {.kernel = 64},
+      .elements = 2 * mebibyte,
+      .chunks = 64,
+      .runs = {{.profile = device},
+               {.name = "tiny", .profile = device, .chunks = 128},
+               // Its last chunk is short, because no small job has kernels that fill the device.
+               {.name = "large", .profile = device, .elements = 4 * mebibyte - 301, .chunks = 8}},
+      .shape = vary_the_rounds};
 }
 
 TEST(ConcurrentKernels, output) { judge::expect_output(); }

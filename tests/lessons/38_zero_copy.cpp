@@ -6,12 +6,10 @@ using trace::CommandKind;
 
 namespace {
 
-// Without transfers there is no data flow to follow, so `work_fault` checks the kernels.
+// Without transfers there is no data flow to follow, so `work_fault` checks the kernels. A small
+// job may do without transfers on any device.
 void describe_the_device(judge::Plan& plan, judge::Random& /*random*/) {
-  plan.follow_data = !plan.profile.shares_host_memory;
-  if (!plan.follow_data) return;
-  plan.where = "On the GPU with its own memory";
-  if (!plan.timed) plan.where += ", with a job whose last chunk is short";
+  plan.follow_data = plan.timed && !plan.profile.shares_host_memory;
 }
 
 // Whether a kernel's access is to the job's own input or output.
@@ -100,13 +98,10 @@ bool lacks_a_map(const judge::Run& run) {
 judge::Lesson judge::lesson(Random& /*random*/) {
   return {.elements = 4 * mebibyte,
           .runs = {{.profile = profile("integrated")},
-                   {.name = "discrete", .profile = profile("two_engines")},
-                   // The small jobs run on the first device, so they never reach the pipeline.
-                   {.name = "discrete, ragged",
+                   {.name = "discrete",
                     .profile = profile("two_engines"),
-                    .elements = 22 * lab::page_elements - 301,
-                    .chunks = 11,
-                    .timed = false}},
+                    .where = "On the GPU with its own memory",
+                    .small_runs_too = true}},
           .shape = describe_the_device};
 }
 

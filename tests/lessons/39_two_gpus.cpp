@@ -112,10 +112,11 @@ judge::Lesson judge::lesson(Random& random) {
           .stages = {.kernel = 192},
           .elements = 4 * mebibyte,
           .chunks = 1,
-          .runs = {{.profile = slower}, {.name = "faster", .profile = faster}},
-          .shape = [](Plan& plan, Random& /*random*/) {
-            if (plan.name == "faster") plan.where = "When the second GPU is the faster one";
-          }};
+          .runs = {{.profile = slower},
+                   {.name = "faster",
+                    .profile = faster,
+                    .where = "When the second GPU is the faster one",
+                    .small_runs_too = true}}};
 }
 
 TEST(TwoGpus, output) {

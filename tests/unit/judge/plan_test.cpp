@@ -76,6 +76,23 @@ TEST(Planner, AResizedRunIsAlsoMadeAtItsOwnSize) {
   EXPECT_EQ(planner_of(lesson, {{"chunks", 32}}).plans().size(), 1);
 }
 
+TEST(Planner, RepeatsTheSmallRunsOnlyForASettingThatAsks) {
+  const Lesson lesson{.runs = {{},
+                               {.name = "plain"},
+                               {.name = "other",
+                                .profile = model::Profile{.description = "another"},
+                                .where = "On another",
+                                .small_runs_too = true}}};
+  const std::vector<Plan> plans = planner_of(lesson).plans();
+  ASSERT_EQ(plans.size(), 9);
+  EXPECT_EQ(plans[3].name, "empty");
+  EXPECT_EQ(plans[3].where, "With an empty job");
+  EXPECT_EQ(plans[6].name, "other, empty");
+  EXPECT_EQ(plans[6].where, "On another, with an empty job");
+  EXPECT_EQ(plans[8].profile.description, "another");
+  EXPECT_FALSE(plans[8].timed);
+}
+
 TEST(Planner, SmallerChunksWidenTheMarginMoreWhereTheHostHasWork) {
   const auto margin_factor = [](double host) {
     return planner_of({.stages = {.host = host}}, {{"chunks", 200}}).plans().front().margin_factor;
