@@ -149,7 +149,9 @@ TEST(SubBufferOverrun, IsOnlyAWarningIfACastOfConstCouldExplainIt) {
 TEST(SubBufferOverrun, ThroughAConstNeighbourIsAnErrorOfTheFirstSubBuffer) {
   for (const auto& [example, bytes] : {std::pair{"sub_buffer_runs_just_through", "bytes 0 to 1023"},
                                        {"sub_buffer_runs_far_through", "bytes 0 to 1023"},
-                                       {"sub_buffer_runs_through_pages", "bytes 0 to 8191"}}) {
+                                       {"sub_buffer_runs_through_pages", "bytes 0 to 8191"},
+                                       {"sub_buffer_runs_through_two", "bytes 0 to 1023"},
+                                       {"sub_buffer_runs_through_two_pages", "bytes 0 to 8191"}}) {
     const Finding finding = find_faults(record_examples("sim", {example})).at(0);
     EXPECT_EQ(finding.severity, Severity::error) << example;
     EXPECT_THAT(finding.message, ::testing::HasSubstr(bytes)) << example;

@@ -76,13 +76,16 @@ bool SubBufferGuard::may_write(const Margin& margin, std::uint64_t address) cons
 
 SubBufferGuard::Overrun SubBufferGuard::take_overrun() {
   for (const Margin& margin : margins_) unprotect_whole_pages(margin.guarded);
-  // Of the arguments that were left, the first for which that is certain, and the first for which
-  // it is not. A long overrun reaches the margins of later sub-buffers too.
+  // The first argument with a certain overrun, and the first with one that a cast could explain.
+  // A long overrun reaches the margins of later sub-buffers too.
   const BufferArgument* certain = nullptr;
   const BufferArgument* possible = nullptr;
+  std::vector<const BufferArgument*> changed_before;
   for (const Margin& margin : margins_) {
     const trace::ByteRange changed = changed_bytes(margin.compared, margin.copy.data());
     if (!margin.touched && changed.empty()) continue;
+    if (margin.compared.end == margin.parent + margin.argument->range.begin)
+      changed_before.push_back(margin.argument);
     const bool explained =
         !margin.touched && may_write(margin, changed.begin) && may_write(margin, changed.end - 1);
     const BufferArgument*& first = explained ? possible : certain;
@@ -90,8 +93,12 @@ SubBufferGuard::Overrun SubBufferGuard::take_overrun() {
       first = margin.argument;
   }
   if (certain == nullptr) return {possible, false};
-  // What comes out of a `const` argument probably went into it from its neighbour.
-  return {certain->read_only && possible != nullptr ? possible : certain, true};
+  if (possible == nullptr) return {certain, true};
+  // Another argument's overrun has probably run through this one, if this one is `const`, or if the
+  // other comes first and the bytes just before this one have changed.
+  const bool run_through = certain->read_only || (possible->range.begin < certain->range.begin &&
+                                                  std::ranges::count(changed_before, certain) > 0);
+  return {run_through ? possible : certain, true};
 }
 
 }  // namespace overlap::runtime

@@ -119,6 +119,18 @@ void sub_buffer_overrun_beside_a_cast(Setup& s) {
       {numbers_of(s.in, a, count), numbers_of(s.in, b, count), numbers_of(s.in, 8192, count)});
 }
 
+// Only `a` is overrun, through `b` and `c` and beyond.
+template <std::size_t count>
+void sub_buffer_runs_through_two(Setup& s) {
+  const char* source = R"(
+    kernel void fill(global int* a, global const int* b, global int* c) {
+      a[get_global_id(0)] = -7;
+    })";
+  launch_source(s, "fill", 4 * count, source,
+                {numbers_of(s.in, 0, count), numbers_of(s.in, count, count),
+                 numbers_of(s.in, 2 * count, count)});
+}
+
 const Family overruns_family{
     {"one_item_too_many", "overrun", one_item_too_many, an_item_for_each_number},
     {"sub_buffer_size_rounded_up", "overrun", sub_buffer_size_rounded_up},
@@ -138,6 +150,8 @@ const Family overruns_family{
     {"sub_buffer_cast_of_pages", "-", sub_buffer_overrun_beside_a_cast<0, 2048, 2048>},
     {"sub_buffer_runs_through_pages", "-",
      [](Setup& s) { sub_buffer_runs_through_the_input(s, 6000, 2048); }},
+    {"sub_buffer_runs_through_two", "-", sub_buffer_runs_through_two<256>},
+    {"sub_buffer_runs_through_two_pages", "-", sub_buffer_runs_through_two<2048>},
     {"sub_buffers_swapped", "overrun", sub_buffers_swapped}};
 
 }  // namespace
