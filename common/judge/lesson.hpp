@@ -74,7 +74,7 @@ struct Lesson {
   Parameters parameters;  ///< For Job::parameter. A request may replace them.
 
   std::vector<Setting> runs{Setting{}};  ///< The first is the main run.
-  /// Adds the untimed runs `empty`, `one` and `ragged`, on the main run's device.
+  /// Adds the untimed runs `empty`, `one`, `ragged` and `large_ragged`, on the main run's device.
   bool small_runs = true;
 
   /// Changes each run's plan, where the fields above are not enough.

@@ -170,9 +170,7 @@ std::vector<Plan> Planner::plans() const {
   if (!lesson_.small_runs || !lesson_.has_output) return plans;
   for (std::size_t i = 0; i < lesson_.runs.size(); ++i) {
     if (i > 0 && !lesson_.runs[i].small_runs_too) continue;
-    for (Plan& small : small_plans(lesson_.runs[i], i == 0 ? "" : plans[i].where)) {
-      plans.push_back(std::move(small));
-    }
+    for (Plan& added : edge_cases(i, plans[i])) plans.push_back(std::move(added));
   }
   return plans;
 }
@@ -211,29 +209,39 @@ Plan Planner::requested_plan(const Setting& setting, std::size_t scale) const {
   return result;
 }
 
-// `where` describes the setting, and is empty for that of the main run.
-std::vector<Plan> Planner::small_plans(Setting setting, const std::string& where) const {
-  const std::string prefix = where.empty() ? "" : setting.name + ", ";
+// The untimed runs that repeat the lesson's run `index`, whose plan is `full`, with other sizes.
+std::vector<Plan> Planner::edge_cases(std::size_t index, const Plan& full) const {
+  Setting setting = lesson_.runs[index];
+  const Size own = declared_size(setting);
+  const std::string prefix = index == 0 ? "" : setting.name + ", ";
   setting.timed = false;
   std::vector<Plan> plans;
   const auto add = [&](const char* name, Size size, const std::string& job) {
     setting.name = prefix + name;
     plans.push_back(plan(setting, size));
-    plans.back().where = (where.empty() ? "With " : where + ", with ") + job;
+    plans.back().where = (index == 0 ? "With " : full.where + ", with ") + job;
   };
   add("empty", {0, 1}, "an empty job");
   add("one", {1, 1}, "a job of one element");
 
+  const auto odd = static_cast<std::size_t>(Random(seed_).integer(1, 500) * 2 - 1);
+  const auto add_ragged = [&](const char* name, Size size) {
+    add(name, size,
+        fmt::format("a job of {} elements{}", size.elements,
+                    size.chunks == 1 ? "" : ", whose last chunk is short"));
+  };
   // A prime number of chunks is not a multiple of any ring buffer's size. Different rounds catch an
   // exercise that hard-codes them.
-  const std::size_t chunks = declared_size(setting).chunks == 1 ? 1 : 11;
-  const auto missing = static_cast<std::size_t>(Random(seed_).integer(1, 500) * 2 - 1);
-  const std::size_t elements = 22 * lab::page_elements - missing;
-  setting.stages = setting.stages.value_or(lesson_.stages);
+  setting.stages = full.stages;
   setting.stages->kernel += 0.5;
-  add("ragged", {elements, chunks},
-      fmt::format("a job of {} elements{}", elements,
-                  chunks == 1 ? "" : ", whose last chunk is short"));
+  add_ragged("ragged", {22 * lab::page_elements - odd, own.chunks == 1 ? 1U : 11U});
+
+  // An answer may treat small jobs differently, so its pipeline needs a large ragged job too. That
+  // keeps the lesson's own stages, for which a race in a starter still gives the right output.
+  setting.stages = full.stages;
+  if (full.resized || full.job.input_count % lab::page_elements == 0) {
+    add_ragged("large_ragged", {own.elements + odd, own.chunks});
+  }
   return plans;
 }
 

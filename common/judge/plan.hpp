@@ -90,7 +90,7 @@ class Planner {
   [[nodiscard]] Size requested_size(const Setting& setting) const;
   [[nodiscard]] Plan plan(const Setting& setting, Size size) const;
   [[nodiscard]] Plan requested_plan(const Setting& setting, std::size_t scale) const;
-  [[nodiscard]] std::vector<Plan> small_plans(Setting setting, const std::string& where) const;
+  [[nodiscard]] std::vector<Plan> edge_cases(std::size_t index, const Plan& full) const;
 
   Lesson lesson_;
   std::uint64_t seed_;

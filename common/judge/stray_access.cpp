@@ -61,7 +61,8 @@ struct Furthest {
     return fmt::format(
         "{} {} too much. {}", verb, analysis::size_text(bytes.end - array.end),
         bytes.begin == array.begin
-            ? fmt::format("The whole job is smaller than that one {}.", noun)
+            ? fmt::format("The whole job is smaller than that one {}, so give it the exact size.",
+                          noun)
             : "Check its pointer and its size. The last chunk may be shorter than the others.");
   }
 };

@@ -76,7 +76,7 @@ judge::Lesson judge::lesson(Random& /*random*/) {
       .chunks = 64,
       .runs = {{.profile = device},
                {.name = "tiny", .profile = device, .chunks = 128},
-               // Its last chunk is short, because no small job has kernels that fill the device.
+               // Only here does one kernel fill the device, so this run has a short last chunk.
                {.name = "large", .profile = device, .elements = 4 * mebibyte - 301, .chunks = 8}},
       .shape = vary_the_rounds};
 }

@@ -6,7 +6,7 @@ using trace::CommandKind;
 
 namespace {
 
-// Without transfers there is no data flow to follow, so `work_fault` checks the kernels. A small
+// Without transfers there is no data flow to follow, so the criteria check the kernels. A small
 // job may do without transfers on any device.
 void describe_the_device(judge::Plan& plan, judge::Random& /*random*/) {
   plan.follow_data = plan.timed && !plan.profile.shares_host_memory;
@@ -84,6 +84,18 @@ std::string work_fault(const judge::Run& run) {
   return {};
 }
 
+// How many elements the job's kernels wrote, in any buffer.
+std::size_t elements_computed(const judge::Run& run) {
+  std::uint64_t bytes = 0;
+  for (const trace::CommandId id : run.commands(CommandKind::kernel)) {
+    const trace::Command& command = run.trace.commands[id];
+    for (const trace::Access& access : command.accesses) {
+      if (command.launch != trace::none && access.writes) bytes += access.region.bounds().size();
+    }
+  }
+  return bytes / sizeof(lab::Element);
+}
+
 // A map that comes before the kernel, or that invalidates its region, leaves the output unwritten.
 bool lacks_a_map(const judge::Run& run) {
   const std::size_t computed = elements_reached(run, CommandKind::kernel);
@@ -114,6 +126,13 @@ TEST(ZeroCopy, output) {
         "kernel, with CL_MAP_READ, and then unmap it.");
   }
   judge::expect_output();
+  for (const judge::Run* run : judge::all_runs()) {
+    const std::size_t done = elements_computed(*run);
+    if (run->plan.timed || done >= run->plan.job.output_count) continue;
+    judge::fail(*run, fmt::format("The job's kernel computed only {} of the output's {} elements. "
+                                  "The device must do all the work.",
+                                  done, run->plan.job.output_count));
+  }
 }
 
 TEST(ZeroCopy, safety) { judge::expect_safe(); }

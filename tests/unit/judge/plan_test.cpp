@@ -76,6 +76,17 @@ TEST(Planner, AResizedRunIsAlsoMadeAtItsOwnSize) {
   EXPECT_EQ(planner_of(lesson, {{"chunks", 32}}).plans().size(), 1);
 }
 
+TEST(Planner, AddsALargeRaggedJobIfTheMainOneDividesEvenly) {
+  const std::vector<Plan> plans = planner_of({.elements = mebibyte}).plans();
+  const Plan& large = plans.back();
+  EXPECT_EQ(large.name, "large_ragged");
+  EXPECT_FALSE(large.timed);
+  EXPECT_GT(large.job.input_count, mebibyte);
+  EXPECT_LT(large.job.chunks.back().count, large.job.chunks.front().count);
+  EXPECT_EQ(large.job.rounds, plans.front().job.rounds);
+  EXPECT_EQ(planner_of({.elements = mebibyte + 1}).plans().back().name, "ragged");
+}
+
 TEST(Planner, RepeatsTheSmallRunsOnlyForASettingThatAsks) {
   const Lesson lesson{.runs = {{},
                                {.name = "plain"},
@@ -84,13 +95,13 @@ TEST(Planner, RepeatsTheSmallRunsOnlyForASettingThatAsks) {
                                 .where = "On another",
                                 .small_runs_too = true}}};
   const std::vector<Plan> plans = planner_of(lesson).plans();
-  ASSERT_EQ(plans.size(), 9);
+  ASSERT_EQ(plans.size(), 11);
   EXPECT_EQ(plans[3].name, "empty");
   EXPECT_EQ(plans[3].where, "With an empty job");
-  EXPECT_EQ(plans[6].name, "other, empty");
-  EXPECT_EQ(plans[6].where, "On another, with an empty job");
-  EXPECT_EQ(plans[8].profile.description, "another");
-  EXPECT_FALSE(plans[8].timed);
+  EXPECT_EQ(plans[7].name, "other, empty");
+  EXPECT_EQ(plans[7].where, "On another, with an empty job");
+  EXPECT_EQ(plans[10].profile.description, "another");
+  EXPECT_FALSE(plans[10].timed);
 }
 
 TEST(Planner, SmallerChunksWidenTheMarginMoreWhereTheHostHasWork) {
